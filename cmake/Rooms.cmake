@@ -1,0 +1,66 @@
+# Each folder under src/ is a "room": one CMake target, named for its path (format/orc is
+# beehaul_format_orc).
+
+# beehaul_library(NAME HEADER zstd.h [LIBRARY zstd...] [DEFINES X...])
+# Finds a third-party library and offers it as third_party::NAME.
+function(beehaul_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARY;DEFINES")
+  if(TARGET third_party::${name})
+    return()
+  endif()
+  add_library(third_party::${name} INTERFACE IMPORTED GLOBAL)
+  find_path(${name}_INCLUDE_DIR ${arg_HEADER} REQUIRED)
+  target_include_directories(third_party::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_compile_definitions(third_party::${name} INTERFACE ${arg_DEFINES})
+  if(arg_LIBRARY)
+    find_library(${name}_LIBRARY NAMES ${arg_LIBRARY} REQUIRED)
+    target_link_libraries(third_party::${name} INTERFACE ${${name}_LIBRARY})
+  endif()
+endfunction()
+
+function(beehaul_compile_rules target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           $<$<BOOL:${BEEHAUL_WERROR}>:-Werror>)
+endfunction()
+
+function(beehaul_room_target room result)
+  string(REPLACE "/" "_" name "beehaul_${room}")
+  set(${result} ${name} PARENT_SCOPE)
+endfunction()
+
+# beehaul_room([HOT] [USES room...] [LINKS library...] [FOLDERS sub...] [ALONE file...])
+# Makes the target for the current folder from its *.cc files and those of FOLDERS.
+# HOT rooms touch every value, so they are optimised in every build but the sanitized one.
+# ALONE files stay out of unity builds. *_posix.cc and *_windows.cc build on their system only.
+function(beehaul_room)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "HOT" "" "USES;LINKS;FOLDERS;ALONE")
+  file(RELATIVE_PATH room ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  beehaul_room_target(${room} target)
+
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cc")
+  file(GLOB sources CONFIGURE_DEPENDS *.cc ${arg_FOLDERS})
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cc$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cc$")
+  endif()
+
+  add_library(${target} STATIC ${sources})
+  beehaul_compile_rules(${target})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  foreach(used IN LISTS arg_USES)
+    beehaul_room_target(${used} used_target)
+    target_link_libraries(${target} PUBLIC ${used_target})
+  endforeach()
+  target_link_libraries(${target} PRIVATE ${arg_LINKS} third_party::fmt Threads::Threads)
+  if(arg_HOT AND NOT BEEHAUL_SANITIZE)
+    target_compile_options(${target} PRIVATE -O3)
+  endif()
+  if(arg_ALONE)
+    set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+endfunction()
+
+beehaul_library(fmt HEADER fmt/core.h LIBRARY fmt)

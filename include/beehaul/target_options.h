@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace beehaul {
+
+enum class WriteMode {
+  kNew,  ///< refuses a target that holds data
+  kAppend,
+  kOverwrite,
+};
+
+struct PartitionOption {
+  std::string key;
+  std::optional<std::string> value;  ///< unset: taken from each row
+};
+
+/// How rows are published to a file, folder or table.
+struct TargetOptions {
+  WriteMode mode = WriteMode::kNew;
+  std::vector<PartitionOption> partitions;
+  std::string location;  ///< of a table that is created
+  bool create = true;
+};
+
+}  // namespace beehaul

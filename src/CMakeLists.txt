@@ -1,0 +1,5 @@
+file(GLOB rooms CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+foreach(room IN LISTS rooms)
+  cmake_path(GET room PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/runtime.h"
+#include "beehaul/cluster.h"
+#include "fs/file_system.h"
+
+namespace beehaul {
+
+class HadoopConfig;
+class Credentials;
+
+// The connections of one job, each made on first use and then shared. Safe from any thread.
+class Session {
+ public:
+  Session(ClusterOptions cluster, const Resources& resources, Control control);
+  ~Session();
+
+  Runtime& runtime() { return runtime_; }
+  const ClusterOptions& cluster() const { return cluster_; }
+
+  const HadoopConfig& config();
+  // Logs in to Kerberos only when a server asks for it.
+  std::shared_ptr<Credentials> credentials();
+  FileSystems& file_systems();
+
+ private:
+  struct Connections;
+
+  ClusterOptions cluster_;
+  Runtime runtime_;
+  std::unique_ptr<Connections> connections_;
+};
+
+}  // namespace beehaul

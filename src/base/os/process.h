@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+// Facts about this process. All text is UTF-8.
+namespace beehaul::os {
+
+// Unset and empty variables both give nothing.
+std::optional<std::string> Variable(const std::string& name);
+// Also seen by C libraries that read the environment themselves.
+void SetVariable(const std::string& name, const std::string& value);
+
+std::string UserName();
+std::string HostName();
+// The cores that this process may run on.
+unsigned CoreCount();
+
+}  // namespace beehaul::os

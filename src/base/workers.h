@@ -1,0 +1,99 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace beehaul {
+
+// A pool of threads shared by every stage of a job. A thread that waits for a chore runs other
+// chores meanwhile, so it counts as one of the `threads`, a pool of one runs everything in its
+// caller, and chores may start and await chores. Threads start only when there is work for them.
+//
+// Calls that mostly wait, such as NameNode calls, belong in a second, larger pool.
+class Workers {
+ public:
+  class Chore;
+
+  explicit Workers(unsigned threads);
+  ~Workers();
+
+  unsigned threads() const { return threads_; }
+
+  std::shared_ptr<Chore> Start(std::function<void()> work);
+  bool IsDone(const Chore& chore);
+  // Rethrows what the chore threw.
+  void Await(Chore& chore);
+  // After this the chore is not running and never will.
+  void Abandon(Chore& chore) noexcept;
+
+  // Calls work(0) to work(count - 1) in parallel, and rethrows the lowest one's failure.
+  void ForEach(size_t count, const std::function<void(size_t)>& work);
+
+ private:
+  void Serve();
+  void Run(const std::shared_ptr<Chore>& chore, std::unique_lock<std::mutex>& lock);
+  std::shared_ptr<Chore> Withdraw(const Chore& chore);
+
+  const unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable queued_;
+  std::condition_variable progressed_;
+  std::deque<std::shared_ptr<Chore>> queue_;
+  std::vector<std::thread> pool_;
+  size_t idle_ = 0;
+  bool closing_ = false;
+};
+
+// Results computed in parallel and taken in the order they were asked for. The owner bounds the
+// memory by popping once size() is large enough. Destroying it abandons unfinished work, so declare
+// it after whatever that work refers to.
+template <typename Result>
+class OrderedWork {
+ public:
+  explicit OrderedWork(Workers& workers) : workers_(workers) {}
+  OrderedWork(const OrderedWork&) = delete;
+  OrderedWork& operator=(const OrderedWork&) = delete;
+  ~OrderedWork() {
+    for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) workers_.Abandon(*slot->chore);
+  }
+
+  // `work` may be move-only; what it holds is released as soon as it has run.
+  template <typename Work>
+  void Push(Work work) {
+    auto result = std::make_shared<std::optional<Result>>();
+    auto held = std::make_shared<Work>(std::move(work));
+    auto chore = workers_.Start([result, held = std::move(held)] { result->emplace((*held)()); });
+    slots_.push_back({std::move(chore), std::move(result)});
+  }
+
+  size_t size() const { return slots_.size(); }
+  bool empty() const { return slots_.empty(); }
+  bool FrontIsReady() const { return !empty() && workers_.IsDone(*slots_.front().chore); }
+
+  // Waits for the oldest result, or rethrows its failure.
+  Result Pop() {
+    const Slot slot = std::move(slots_.front());
+    slots_.pop_front();
+    workers_.Await(*slot.chore);
+    return std::move(**slot.result);
+  }
+
+ private:
+  struct Slot {
+    std::shared_ptr<Workers::Chore> chore;
+    std::shared_ptr<std::optional<Result>> result;
+  };
+
+  Workers& workers_;
+  std::deque<Slot> slots_;
+};
+
+}  // namespace beehaul

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/publication.h"
+#include "sink/staging.h"
+
+namespace beehaul {
+
+// What tasks made, and what history keeps of where it came from.
+struct Delivery {
+  std::vector<StagedFile> files;  // none when there were no rows
+  uint64_t rows_read = 0;
+  uint64_t rows_rejected = 0;
+  std::string source;
+  std::string source_fingerprint;
+};
+
+// A file, folder or table that one run publishes to. Opening one changes nothing and refuses what
+// cannot be written correctly. Destroying it unpublished removes what the run staged.
+class Destination {
+ public:
+  virtual ~Destination() = default;
+
+  // The columns of a table that exists. Files, folders and new tables take any.
+  virtual std::optional<Layout> ExistingLayout() = 0;
+
+  // What Publish() would do with rows of this layout, or the Error it would end in; for dry runs.
+  virtual Publication Preview(const Layout& layout) = 0;
+
+  // Settles interrupted runs, then gives the earlier outcome if this run id was published before.
+  virtual std::optional<Publication> FindEarlierRun(const std::string& source_fingerprint) = 0;
+
+  // `layout` is the existing one, perhaps with columns added at the end, or that of a new target.
+  // Calling it again discards what was staged before.
+  virtual Staging Stage(const Layout& layout) = 0;
+
+  // Makes the delivery visible, whole. An Error from here names the state of the target.
+  virtual Publication Publish(const Delivery& delivery) = 0;
+};
+
+}  // namespace beehaul
