@@ -1,0 +1,41 @@
+#include "base/os/errors.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+
+namespace beehaul::os {
+
+Error FileError(std::error_code cause, std::string_view action, const std::string& path) {
+  const auto make = [&](ErrorKind kind, const char* code) -> Error {
+    return Error(kind, code, fmt::format("cannot {}: {}", action, cause.message()))
+        .With("path", path);
+  };
+  switch (cause.default_error_condition().value()) {
+    case ENOENT:
+    case ENOTDIR:
+      return make(ErrorKind::kNotFound, "fs.not_found");
+    case EEXIST:
+      return make(ErrorKind::kUsage, "fs.exists");
+    case ENOTEMPTY:
+      return make(ErrorKind::kUsage, "fs.not_empty");
+    case EISDIR:
+    case ENAMETOOLONG:
+      return make(ErrorKind::kUsage, "fs.bad_path");
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      return make(ErrorKind::kPermission, "fs.permission");
+#ifdef EDQUOT
+    case EDQUOT:
+#endif
+    case ENOSPC:
+      return make(ErrorKind::kPermission, "fs.quota").Hint("free some space, then run it again");
+    case EPIPE:
+      return make(ErrorKind::kInternal, "fs.broken_pipe");
+    default:
+      return make(ErrorKind::kInternal, "fs.io");
+  }
+}
+
+}  // namespace beehaul::os

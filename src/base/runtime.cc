@@ -1,0 +1,49 @@
+#include "base/runtime.h"
+
+#include <condition_variable>
+
+#include "base/os/process.h"
+#include "base/workers.h"
+#include "beehaul/error.h"
+
+namespace beehaul {
+
+Runtime::Runtime(const Resources& resources, Control control)
+    : workers_(
+          std::make_unique<Workers>(resources.threads != 0 ? resources.threads : os::CoreCount())),
+      memory_(resources.memory),
+      control_(std::move(control)) {}
+
+Runtime::~Runtime() = default;
+
+void Runtime::ThrowIfStopped() const {
+  if (control_.stop.stop_requested()) {
+    throw Error(ErrorKind::kCancelled, "run.interrupted", "the run was interrupted");
+  }
+}
+
+void Runtime::Sleep(std::chrono::milliseconds duration) const {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, control_.stop, duration, [] { return false; });
+  ThrowIfStopped();
+}
+
+void Runtime::Tell(NoticeLevel level, const std::string& message) const {
+  if (!control_.on_notice) return;
+  const std::scoped_lock lock(callback_mutex_);
+  control_.on_notice(level, message);
+}
+
+void Runtime::Advance(const Progress& progress) const {
+  constexpr std::chrono::milliseconds kInterval{200};
+  if (!control_.on_progress) return;
+  const auto now = std::chrono::steady_clock::now();
+  const std::scoped_lock lock(callback_mutex_);
+  if (progress.phase == last_phase_ && now - last_progress_ < kInterval) return;
+  last_phase_ = progress.phase;
+  last_progress_ = now;
+  control_.on_progress(progress);
+}
+
+}  // namespace beehaul
