@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/orc_options.h"
+#include "hive/client.h"
+#include "hive/partition_name.h"
+#include "hive/table.h"
+
+namespace beehaul::hive {
+
+// What a server knows of its tables, asked afresh at each call. It changes nothing.
+class Catalog {
+ public:
+  explicit Catalog(Client& client) : client_(client) {}
+
+  // Fills in the session's database where `name` has none.
+  TableName Qualify(TableName name);
+
+  // Nothing if the table, or its database, does not exist.
+  std::optional<Table> Find(const TableName& name);
+  // Throws kTableNotFound instead.
+  Table Describe(const TableName& name);
+  // Views too, in name order.
+  std::vector<TableName> ListTables(const std::string& database);
+  // The folder under which a new external table goes. Throws kDatabaseNotFound.
+  std::string DatabaseLocation(const std::string& database);
+
+  // Those that have all the values of `filter`, which may name any of the keys; in name order.
+  // One statement gives the names alone, and a few more give the storage of thousands.
+  std::vector<std::string> PartitionNames(const Table& table, const PartitionSpec& filter = {});
+  std::vector<Partition> ListPartitions(const Table& table, const PartitionSpec& filter = {});
+  // Those of `names`, as PartitionName() spells them, that exist; in name order.
+  std::vector<Partition> FindPartitions(const Table& table, const std::vector<std::string>& names);
+  // The statistics and other properties of one partition. Throws kPartitionNotFound.
+  Properties PartitionProperties(const Table& table, const PartitionSpec& spec);
+
+  // A setting of the session, such as hive.server2.enable.doAs; nothing if unset or hidden.
+  std::optional<std::string> Setting(const std::string& key);
+  // What this server calls the partition of NULLs.
+  const std::string& NullPartitionName();
+
+ private:
+  Client& client_;
+  std::optional<std::string> null_partition_name_;
+};
+
+// Throws a usage Error, hive.codec_unreadable, unless this server's ORC reader knows `codec`.
+void RequireReadable(const ServerInfo& server, Codec codec);
+
+}  // namespace beehaul::hive
