@@ -31,7 +31,7 @@ Path Path::operator/(std::string_view names) const {
           .With("folder", text_);
     }
   }
-  return Path((IsRoot() ? text_ : text_ + '/').append(names));
+  return Path((IsRoot() ? text_ : text_ + '/') + std::string(names));
 }
 
 Path Path::Parent() const { return Path(text_.substr(0, std::max<size_t>(text_.rfind('/'), 1))); }
