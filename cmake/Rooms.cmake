@@ -29,23 +29,29 @@ function(beehaul_room_target room result)
   set(${result} ${name} PARENT_SCOPE)
 endfunction()
 
-# beehaul_room([HOT] [USES room...] [LINKS library...] [FOLDERS sub...] [ALONE file...])
-# Makes the target for the current folder from its *.cc files and those of FOLDERS.
-# HOT rooms touch every value, so they are optimised in every build but the sanitized one.
-# ALONE files stay out of unity builds. *_posix.cc and *_windows.cc build on their system only.
-function(beehaul_room)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "HOT" "" "USES;LINKS;FOLDERS;ALONE")
-  file(RELATIVE_PATH room ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-  beehaul_room_target(${room} target)
-
-  list(TRANSFORM arg_FOLDERS APPEND "/*.cc")
-  file(GLOB sources CONFIGURE_DEPENDS *.cc ${arg_FOLDERS})
+# The *.cc files of the current folder and of the sub-folders given.
+# *_posix.cc and *_windows.cc build on their own system only.
+function(beehaul_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc ${patterns})
   if(WIN32)
     list(FILTER sources EXCLUDE REGEX "_posix\\.cc$")
   else()
     list(FILTER sources EXCLUDE REGEX "_windows\\.cc$")
   endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
 
+# beehaul_room([HOT] [USES room...] [LINKS library...] [FOLDERS sub...] [ALONE file...])
+# Makes the target for the current folder from its *.cc files and those of FOLDERS.
+# HOT rooms touch every value, so they are optimised in every build but the sanitized one.
+# ALONE files stay out of unity builds.
+function(beehaul_room)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "HOT" "" "USES;LINKS;FOLDERS;ALONE")
+  file(RELATIVE_PATH room ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  beehaul_room_target(${room} target)
+
+  beehaul_sources(sources ${arg_FOLDERS})
   add_library(${target} STATIC ${sources})
   beehaul_compile_rules(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

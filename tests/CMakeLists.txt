@@ -1,12 +1,11 @@
 find_package(GTest REQUIRED)
 
-# beehaul_unit_tests(USES room... [LINKS library...])
-# One test program from the current folder's *.cc files: tests/unit/format/orc is format_orc_test.
-function(beehaul_unit_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LINKS")
-  file(RELATIVE_PATH room ${PROJECT_SOURCE_DIR}/tests/unit ${CMAKE_CURRENT_SOURCE_DIR})
-  string(REPLACE "/" "_" target "${room}_test")
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+# One GoogleTest program from the current folder's *.cc files, named for its path below `root`.
+function(beehaul_test_program result root suffix)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "USES;LINKS")
+  file(RELATIVE_PATH room ${PROJECT_SOURCE_DIR}/tests/${root} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REPLACE "/" "_" target "${room}_${suffix}")
+  beehaul_sources(sources)
   add_executable(${target} ${sources})
   beehaul_compile_rules(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -16,10 +15,23 @@ function(beehaul_unit_tests)
   endforeach()
   target_link_libraries(${target} PRIVATE ${arg_LINKS} third_party::fmt GTest::gtest_main)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(${result} ${target} PARENT_SCOPE)
+endfunction()
+
+# beehaul_unit_tests(USES room... [LINKS library...])
+# tests/unit/format/orc becomes format_orc_test, which ctest runs.
+function(beehaul_unit_tests)
+  beehaul_test_program(target unit test ${ARGN})
   add_test(NAME ${target} COMMAND ${target})
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt unit/*/*/CMakeLists.txt)
+# beehaul_live_tests(USES room... [LINKS library...])
+# tests/live/fs/hdfs becomes fs_hdfs_live_test, which a test in tests/e2e runs against a cluster.
+function(beehaul_live_tests)
+  beehaul_test_program(target live live_test ${ARGN})
+endfunction()
+
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS unit/CMakeLists.txt live/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
