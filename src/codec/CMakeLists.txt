@@ -1,0 +1,9 @@
+beehaul_library(isal HEADER isa-l/igzip_lib.h LIBRARY isal)
+beehaul_library(deflate HEADER libdeflate.h LIBRARY deflate)
+beehaul_library(lz4 HEADER lz4.h LIBRARY lz4)
+beehaul_library(snappy HEADER snappy.h LIBRARY snappy)
+beehaul_library(zstd HEADER zstd.h LIBRARY zstd)
+
+beehaul_room(HOT USES base
+             LINKS third_party::isal third_party::deflate third_party::lz4 third_party::snappy
+                   third_party::zstd)

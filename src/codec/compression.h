@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/streams.h"
+#include "beehaul/orc_options.h"
+
+namespace beehaul {
+
+// Whole blocks with no framing, as ORC stores them: kZlib is raw deflate, and kLz4 and kSnappy are
+// those formats' block forms. Any thread may call these. A block is smaller than 2 GiB.
+
+// Appends to `out`. The result may be longer than `block`.
+void CompressBlock(Codec codec, std::string_view block, Bytes& out);
+
+// Returns the size of the result; nothing if the block is damaged or `into` is too small for it.
+std::optional<size_t> DecompressBlock(Codec codec, std::string_view block, std::span<char> into);
+
+// As the command line spells it: "zlib".
+std::string_view CodecName(Codec codec);
+
+}  // namespace beehaul
