@@ -57,6 +57,10 @@ class Source {
  public:
   virtual ~Source() = default;
 
+  // Tells an untyped source, before any other call, which columns its rows are bound for. This
+  // settles whether a first row is a header, and whether a last empty field is a column.
+  virtual void Expect(const Schema& /*columns*/) {}
+
   virtual SourceColumns Columns() = 0;
   // One for each column. An untyped source guesses them from the start of its input, and from then
   // on keeps what it must to read a pipe again.
@@ -73,7 +77,11 @@ class Source {
   virtual std::string Name() const = 0;
   // Equal for two runs only if they were given the same input; empty if that cannot be known.
   virtual std::string Fingerprint() { return {}; }
+  // Complete once the rows have been read.
   virtual SourceFacts Facts() { return {}; }
+  // The bytes that must precede records from this RowOrigin::source for them to load again: its
+  // byte-order mark and header. They may differ between the files of one source.
+  virtual std::string HeaderBytes(const std::string& /*origin_source*/) { return {}; }
 };
 
 }  // namespace beehaul

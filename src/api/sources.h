@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "api/session.h"
+#include "beehaul/source_options.h"
+#include "sink/staging.h"
+#include "source/input_files.h"
+#include "source/source.h"
+
+namespace beehaul {
+
+// Picks the back end that reads these places. The source must not outlive the session.
+std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& session);
+
+// The files of a Hive text table, as a typed source of `columns`. As in Hive, fields missing from
+// the end of a row are NULL and extra ones are ignored; a value that does not fit is a reject.
+std::unique_ptr<Source> OpenHiveTextFiles(std::vector<InputFile> files, const Schema& columns,
+                                          const HiveTextFormat& format, Session& session);
+
+}  // namespace beehaul

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "beehaul/source_options.h"
+#include "cli/invocation.h"
+#include "cli/verb.h"
+
+namespace beehaul::cli {
+
+FlagGroup TextFlags();
+SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::string> places);
+
+}  // namespace beehaul::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace beehaul {
+
+// Why a text is not a value of some type.
+enum class Misfit : uint8_t {
+  kNone,
+  kMalformed,
+  kOutOfRange,
+  kTooPrecise,  // storing it would round it
+  kTooLong,
+  kNoSuchDate,
+  kAmbiguousNumber,
+  kAmbiguousDate,
+};
+
+enum class DecimalMark : uint8_t {
+  kPoint,
+  kComma,
+  kLikelyPoint,  // 1.234 is a fraction, but 1,234 is ambiguous
+  kUnknown,      // both are ambiguous
+};
+
+enum class DateOrder : uint8_t { kUnknown, kDayFirst, kMonthFirst };
+
+// What must be known, beyond a value's own text, to read it.
+struct Spelling {
+  DecimalMark decimal_mark = DecimalMark::kLikelyPoint;
+  DateOrder date_order = DateOrder::kUnknown;
+  // From CompileTimePattern(). Where one is set it is tried first, and then only ISO 8601.
+  std::string date_pattern;
+  std::string timestamp_pattern;
+  // Accept only what inference would give this type: not 007 as a number, nor "y" as a boolean.
+  bool guessed = false;
+};
+
+}  // namespace beehaul

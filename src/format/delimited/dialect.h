@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace beehaul::delimited {
+
+// How rows of text are cut into fields. LF, CRLF and CR each end a row in every dialect.
+struct Dialect {
+  std::string delimiter = ",";
+  // Opens only at the start of a field. Inside, it is written twice.
+  std::optional<char> quote = '"';
+  // Makes the next byte plain data, inside quotes or outside.
+  std::optional<char> escape;
+  // Which of 'n', 'r' and 't' stand for LF, CR and tab after the escape.
+  std::string escaped_letters;
+  // An unquoted field with exactly these bytes is NULL.
+  std::string null_text;
+  // Spaces round an unquoted field are padding.
+  bool trim = false;
+
+  static Dialect HiveText() { return {.delimiter = "\x01", .quote = {}, .null_text = "\\N"}; }
+};
+
+}  // namespace beehaul::delimited

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fs/file_system.h"
+
+namespace beehaul {
+
+struct InputFile {
+  std::string name;                         // as the user would write it
+  std::shared_ptr<FileSystem> file_system;  // null for standard input
+  FileStatus status;
+};
+
+struct InputListing {
+  std::vector<InputFile> files;
+  std::vector<std::string> passed_over;  // markers and hidden names met in folders and globs
+};
+
+// The files that `places` name, each once: places in the order given, and the files of a glob or a
+// folder (with its subfolders) in name order. "-" is standard input. Throws for a place that is
+// missing and for a glob that matches nothing.
+InputListing ListInputs(const std::vector<std::string>& places, FileSystems& file_systems);
+
+// A digest of the files' names, lengths and times; empty if one of them is standard input or a pipe.
+std::string FingerprintOf(const std::vector<InputFile>& files);
+
+}  // namespace beehaul
