@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,7 +39,11 @@ struct VerbRegistration {
   explicit VerbRegistration(Verb (*describe)()) noexcept;
 };
 
-// In order of rank.
+// In order of rank, each with CommonFlags() as its last group.
 std::vector<Verb> AllVerbs();
+FlagGroup CommonFlags();
+
+// "--json", "-q".
+std::string Spelling(std::string_view flag);
 
 }  // namespace beehaul::cli

@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <atomic>
+#include <new>
+
+#include "beehaul/terminal.h"
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "cli/help.h"
+
+namespace beehaul::cli {
+namespace {
+
+struct Interruption {
+  std::stop_source stop;
+  std::atomic<int> exit_code = static_cast<int>(ErrorKind::kCancelled);
+};
+
+bool HasWord(const std::vector<std::string>& arguments, std::string_view word) {
+  const auto end = std::ranges::find(arguments, "--");
+  return std::find(arguments.begin(), end, word) != end;
+}
+
+// Says where a value came from when the user did not type it.
+Error WithOrigins(const Error& error, const Invocation::Settings& settings) {
+  Error told(error.kind(), error.code(), error.what());
+  for (const auto& [label, value] : error.evidence()) {
+    const auto setting = settings.find(label);
+    const bool stored = setting != settings.end() && !setting->second.origin.empty();
+    told.With(label, stored ? value + " (from " + setting->second.origin + ")" : value);
+  }
+  return told.TargetState(error.target_state()).Hint(error.hint());
+}
+
+int Main(std::vector<std::string> arguments) {
+  const auto interruption = std::make_shared<Interruption>();
+  terminal::Prepare([interruption](int exit_code) {
+    interruption->exit_code = exit_code;
+    interruption->stop.request_stop();
+  });
+  const std::stop_token stop = interruption->stop.get_token();
+
+  Console console({.json = HasWord(arguments, "--json")}, stop);
+  Invocation invocation({}, {});
+  const auto fail = [&](const Error& error) {
+    console.Fail(WithOrigins(error, invocation.settings()), error.kind() == ErrorKind::kCancelled
+                                                                ? interruption->exit_code.load()
+                                                                : static_cast<int>(error.kind()));
+  };
+  try {
+    bool wants_help = HasWord(arguments, "--help") || HasWord(arguments, "-h");
+    if (!arguments.empty() && arguments.front() == "help") {
+      wants_help = true;
+      arguments.erase(arguments.begin());
+    }
+    const std::vector<Verb> verbs = AllVerbs();
+    const std::string name = TakeVerbName(arguments, verbs);
+    const auto verb = std::ranges::find(verbs, name, &Verb::name);
+    if (HasWord(arguments, "--version")) {
+      console.Finish({{"version", BEEHAUL_VERSION}}, "beehaul " BEEHAUL_VERSION);
+    } else if (wants_help) {
+      terminal::Write(terminal::Stream::kOutput, HelpText(verbs, name));
+    } else if (verb == verbs.end()) {
+      terminal::Write(terminal::Stream::kError, HelpText(verbs, name) + '\n');
+      throw Error(ErrorKind::kUsage, "usage.verb", "name one of the commands above");
+    } else {
+      invocation = ParseArguments(*verb, arguments);
+      console = Console({invocation.Switch("json"), invocation.Switch("q"), invocation.Switch("v")},
+                        stop);
+      verb->run(invocation, console);
+    }
+  } catch (const Error& error) {
+    fail(error);
+  } catch (const std::bad_alloc&) {
+    fail(Error(ErrorKind::kInternal, "run.out_of_memory", "this machine has no more memory to give")
+             .Hint("lower --memory or --threads"));
+  } catch (const std::exception& surprise) {
+    fail(Error(ErrorKind::kInternal, "run.internal", surprise.what()));
+  }
+  return console.exit_code();
+}
+
+}  // namespace
+}  // namespace beehaul::cli
+
+int main(int argc, char** argv) { return beehaul::cli::Main({argv + 1, argv + argc}); }
