@@ -4,3 +4,4 @@ file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ../*/CMakeL
 list(TRANSFORM rooms REPLACE "/CMakeLists.txt" "")
 list(REMOVE_ITEM rooms api cli)
 beehaul_room(USES ${rooms})
+target_compile_definitions(beehaul_api PRIVATE BEEHAUL_VERSION="${PROJECT_VERSION}")

@@ -5,7 +5,6 @@ beehaul_library(json HEADER nlohmann/json.hpp)
 file(GLOB sources CONFIGURE_DEPENDS *.cc flags/*.cc verbs/*.cc)
 add_executable(beehaul ${sources})
 beehaul_compile_rules(beehaul)
-target_compile_definitions(beehaul PRIVATE BEEHAUL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(beehaul PRIVATE beehaul_api third_party::cli11 third_party::json
                                       third_party::fmt)
 set_target_properties(beehaul PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "beehaul/terminal.h"
+#include "beehaul/version.h"
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -56,7 +57,7 @@ int Main(std::vector<std::string> arguments) {
     const std::string name = TakeVerbName(arguments, verbs);
     const auto verb = std::ranges::find(verbs, name, &Verb::name);
     if (HasWord(arguments, "--version")) {
-      console.Finish({{"version", BEEHAUL_VERSION}}, "beehaul " BEEHAUL_VERSION);
+      console.Finish({{"version", Version()}}, "beehaul " + std::string(Version()));
     } else if (wants_help) {
       terminal::Write(terminal::Stream::kOutput, HelpText(verbs, name));
     } else if (verb == verbs.end()) {

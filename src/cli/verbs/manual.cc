@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "beehaul/version.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/verb.h"
@@ -33,7 +34,7 @@ void PrintManual(const Invocation& /*invocation*/, Console& console) {
   std::string text = fmt::format(
       ".TH BEEHAUL 1 \"\" \"beehaul {}\"\n.SH NAME\nbeehaul \\- {}\n"
       ".SH SYNOPSIS\n.B beehaul\nCOMMAND [OPERANDS] [FLAGS]\n.SH COMMANDS\n",
-      BEEHAUL_VERSION, kTagline);
+      Version(), kTagline);
   for (Verb& verb : AllVerbs()) {
     text += fmt::format(".SS {} {}\n{}\n.PP\n.EX\n", Roff(verb.name), Roff(verb.operands),
                         Roff(verb.summary));
