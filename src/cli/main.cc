@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <new>
 
 #include "beehaul/terminal.h"
