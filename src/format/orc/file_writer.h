@@ -30,6 +30,7 @@ struct Provenance {
   // is its stored seconds plus kTimestampEpoch with its stored nanoseconds, and char values are
   // padded only if they were.
   bool stored_values = false;
+  bool bare_root = false;  // as in FileFooter
 };
 
 // Throws a usage Error for sizes out of range, or a bloom column that `schema` cannot serve.

@@ -126,6 +126,7 @@ struct FileFooter {
   WriterIdentity writer;
   Calendar calendar = Calendar::kUnstated;
   Schema schema;
+  bool bare_root = false;  // column 0 is not a struct; `schema` shows it as its one field
   uint64_t rows = 0;
   uint32_t index_stride = 0;  // 0 without row indexes
   std::vector<StripeInformation> stripes;
