@@ -23,6 +23,10 @@ struct TargetOptions {
   std::vector<PartitionOption> partitions;
   std::string location;  ///< of a table that is created
   bool create = true;
+  /// A target takes each id once, however often the run is retried.
+  std::string run_id;
+  /// Overwrites a table by pointing it at a new folder, so that no running query fails.
+  bool relocate = false;
 };
 
 }  // namespace beehaul

@@ -12,11 +12,11 @@
 namespace beehaul {
 
 // Error codes that every file system uses for these causes.
-inline constexpr const char* kFsNotFound = "fs.not_found";      // ErrorKind::kNotFound
-inline constexpr const char* kFsExists = "fs.exists";           // ErrorKind::kUsage
-inline constexpr const char* kFsNotEmpty = "fs.not_empty";      // ErrorKind::kUsage
-inline constexpr const char* kFsPermission = "fs.permission";   // ErrorKind::kPermission
-inline constexpr const char* kFsQuota = "fs.quota";             // ErrorKind::kPermission
+inline constexpr const char* kFsNotFound = "fs.not_found";     // ErrorKind::kNotFound
+inline constexpr const char* kFsExists = "fs.exists";          // ErrorKind::kUsage
+inline constexpr const char* kFsNotEmpty = "fs.not_empty";     // ErrorKind::kUsage
+inline constexpr const char* kFsPermission = "fs.permission";  // ErrorKind::kPermission
+inline constexpr const char* kFsQuota = "fs.quota";            // ErrorKind::kPermission
 
 struct FileStatus {
   Path path;
@@ -62,6 +62,8 @@ class FileSystem {
   // False if nothing was there. Without `recursive`, a folder must be empty.
   virtual bool Remove(const Path& path, bool recursive) = 0;
 
+  // Whether this user may add entries to a folder that exists.
+  virtual bool MayWriteIn(const Path& folder) = 0;
   virtual AccessRights Rights(const Path& path) = 0;
   virtual void SetRights(const Path& path, const AccessRights& rights) = 0;
 

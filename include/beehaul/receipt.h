@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace beehaul {
+
+/// What a target remembers of a run that was published to it.
+struct Receipt {
+  std::string run;     ///< unique, and in order of time
+  std::string run_id;  ///< as the user gave it; may be empty
+  std::string action;  ///< "load", "compact" or "gather"
+  std::string mode;    ///< "new", "append" or "overwrite"; empty for a compaction
+  std::string route;
+  std::string time;  ///< in UTC: "2026-03-01T02:15:00Z"
+  std::string user;
+  std::string host;
+  std::string source;
+  std::string source_fingerprint;
+  std::string file;       ///< the target's name, where the target is one file
+  std::string partition;  ///< the fixed keys and values: "dt=2026-03-01"
+  uint64_t rows_read = 0;
+  uint64_t rows_written = 0;
+  uint64_t rows_rejected = 0;
+  uint64_t folders = 0;
+  uint64_t files_added = 0;
+  uint64_t bytes_added = 0;
+  uint64_t files_retired = 0;
+};
+
+}  // namespace beehaul

@@ -1,0 +1,97 @@
+#include "fs/local/local_file_system.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "beehaul/error.h"
+
+namespace beehaul::local {
+namespace {
+
+FileStatus StatusOf(Path path, os::Entry entry) {
+  return {.path = std::move(path),
+          .is_folder = entry.is_folder,
+          .length = entry.length,
+          .modified_ms = entry.modified_ms,
+          .id = entry.id,
+          .mode = entry.mode,
+          .owner = std::move(entry.owner),
+          .group = std::move(entry.group)};
+}
+
+class LocalFileSystem final : public FileSystem {
+ public:
+  std::optional<FileStatus> Stat(const Path& path) override {
+    std::optional<os::Entry> entry = os::Describe(Spell(path));
+    if (!entry) return std::nullopt;
+    return StatusOf(path, std::move(*entry));
+  }
+
+  std::vector<FileStatus> List(const Path& folder) override {
+    std::vector<FileStatus> statuses;
+    for (os::Entry& entry : os::ListFolder(Spell(folder))) {
+      Path path = folder / entry.name;
+      statuses.push_back(StatusOf(std::move(path), std::move(entry)));
+    }
+    std::ranges::sort(statuses, {}, &FileStatus::path);
+    return statuses;
+  }
+
+  std::unique_ptr<InputStream> OpenStream(const FileStatus& file) override {
+    return os::OpenStream(Spell(file.path));
+  }
+
+  std::unique_ptr<RandomInput> OpenRandom(const FileStatus& file) override {
+    return os::OpenRandom(Spell(file.path));
+  }
+
+  bool IsBeingWritten(const FileStatus& /*file*/) override { return false; }
+
+  std::unique_ptr<OutputStream> Create(const Path& path, uint32_t mode) override {
+    return os::CreateNew(Spell(path), mode);
+  }
+
+  void MakeFolders(const Path& folder, uint32_t mode) override {
+    const std::optional<FileStatus> status = Stat(folder);
+    if (status && status->is_folder) return;
+    if (!status && !folder.IsRoot()) MakeFolders(folder.Parent(), mode);
+    os::MakeFolder(Spell(folder), mode);
+  }
+
+  void Rename(const Path& from, const Path& to) override { os::RenameNew(Spell(from), Spell(to)); }
+
+  bool Remove(const Path& path, bool recursive) override {
+    return os::Remove(Spell(path), recursive);
+  }
+
+  bool MayWriteIn(const Path& folder) override { return os::MayWriteIn(Spell(folder)); }
+
+  AccessRights Rights(const Path& path) override {
+    const std::optional<FileStatus> status = Stat(path);
+    if (!status) {
+      throw Error(ErrorKind::kNotFound, kFsNotFound, "cannot read the rights of a missing file")
+          .With("path", Spell(path));
+    }
+    return {.mode = status->mode, .group = status->group};
+  }
+
+  void SetRights(const Path& path, const AccessRights& rights) override {
+    if (rights.group) os::SetGroup(Spell(path), *rights.group);
+    if (rights.mode) os::SetMode(Spell(path), *rights.mode);
+  }
+
+  std::string Spell(const Path& path) const override { return os::NativePath(path.str()); }
+  Path Home() override { return Path::Parse(os::PortablePath(os::HomeFolder())); }
+  std::optional<Path> Trash() override { return std::nullopt; }
+};
+
+}  // namespace
+
+Location Locate(const std::string& native) {
+  static const std::shared_ptr<FileSystem> kShared = std::make_shared<LocalFileSystem>();
+  return {kShared, Path::Parse(os::PortablePath(native))};
+}
+
+}  // namespace beehaul::local
