@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+
+#include "format/orc/damage.h"
+#include "format/orc/read/stream_reader.h"
+
+// The three run-length encodings. Each Read() gives exactly the values asked for, or throws.
+namespace beehaul::orc {
+
+// Reads a base-128 number. It may look at the 19 bytes from `at`, whatever they hold.
+template <typename Unsigned>
+Unsigned TakeVarint(const char*& at) {
+  Unsigned value = 0;
+  for (unsigned shift = 0; shift < 8 * sizeof(Unsigned); shift += 7) {
+    const auto byte = static_cast<uint8_t>(*at++);
+    value |= static_cast<Unsigned>(byte & 0x7f) << shift;
+    if (byte < 0x80) return value;
+  }
+  ThrowDamaged("a number has too many digits");
+}
+
+template <typename Unsigned>
+Unsigned Unzigzag(Unsigned value) {
+  return (value >> 1) ^ (0 - (value & 1));
+}
+
+class ByteDecoder {
+ public:
+  explicit ByteDecoder(StreamReader stream) : stream_(std::move(stream)) {}
+  void Read(uint8_t* out, size_t count);
+
+ private:
+  StreamReader stream_;
+  size_t left_in_run_ = 0;
+  bool repeating_ = false;
+  uint8_t repeated_ = 0;
+};
+
+class BitDecoder {
+ public:
+  explicit BitDecoder(StreamReader stream) : bytes_(std::move(stream)) {}
+  // One byte, 0 or 1, for each bit. It may overwrite 7 bytes past the last.
+  void Read(uint8_t* out, size_t count);
+
+ private:
+  ByteDecoder bytes_;
+  Buffer<uint8_t> packed_;
+  unsigned bits_left_ = 0;  // in the last of packed_
+};
+
+class IntegerDecoder {
+ public:
+  enum class Version { kOne, kTwo };
+  enum class Sign { kUnsigned, kSigned };
+
+  IntegerDecoder(StreamReader stream, Version version, Sign sign)
+      : stream_(std::move(stream)), version_(version), is_signed_(sign == Sign::kSigned) {}
+
+  void Read(int64_t* values, size_t count);
+
+ private:
+  // Bits are unpacked eight values at a time, so a run may overwrite a little past its end.
+  static constexpr size_t kRunRoom = 512 + 8;
+
+  size_t DecodeRun(uint64_t* out);
+
+  StreamReader stream_;
+  Version version_;
+  bool is_signed_;
+  Buffer<uint64_t> pending_;  // a run that did not fit in the caller's array
+  size_t pending_taken_ = 0;
+};
+
+}  // namespace beehaul::orc
