@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_custom_target(beehaul_tests)
 
 # One GoogleTest program from the current folder's *.cc files, named for its path below `root`.
 function(beehaul_test_program result root suffix)
@@ -15,6 +16,7 @@ function(beehaul_test_program result root suffix)
   endforeach()
   target_link_libraries(${target} PRIVATE ${arg_LINKS} third_party::fmt GTest::gtest_main)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(beehaul_tests ${target})
   set(${result} ${target} PARENT_SCOPE)
 endfunction()
 

@@ -1,0 +1,80 @@
+"""usage: ./dev COMMAND
+
+  demo                      build, load an example into a local ORC file, and show it
+  build                     the optimised program, at build/beehaul
+  test [PYTEST ARGS]        unit tests under sanitizers, then end-to-end tests on real clusters
+  slow [PYTEST ARGS]        the end-to-end tests that are too long for every change
+  lint [ROOM...]            formatting, clang-tidy, include direction, Python and shell checks
+  format [ROOM...]          rewrite the sources in the project's format
+  cluster up|env|sql|down   a throwaway Kerberized HDFS and Hive; see tests/cluster/README.md
+  bench [ARGS]              time beehaul beside other tools
+  fuzz [NAME...] [SECONDS]  run the fuzzers of tests/fuzz
+  ci                        test and lint
+
+Each command installs what it lacks, with apt-get (through sudo) and into ~/.cache/beehaul.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from tools import building, lint, prerequisites, testing
+from tools.shell import PROJECT, Failure, run
+
+
+def build(_: list[str]) -> None:
+    building.build("release", target="beehaul")
+
+
+def demo(args: list[str]) -> None:
+    build(args)
+    result = "build/demo/people.orc"
+    (PROJECT / result).parent.mkdir(exist_ok=True)
+    (PROJECT / result).unlink(missing_ok=True)
+    for words in (["load", "examples/people.csv", result], ["inspect", result]):
+        print(f"\n$ build/beehaul {' '.join(words)}", flush=True)
+        run("build/beehaul", *words)
+
+
+def cluster(args: list[str]) -> None:
+    prerequisites.install(prerequisites.CLUSTER)
+    os.execv(sys.executable, [sys.executable, "-m", "cluster", *args])
+
+
+def bench(args: list[str]) -> None:
+    prerequisites.install(prerequisites.BUILD + prerequisites.BENCH + prerequisites.CLUSTER)
+    building.build("release")
+    tools = prerequisites.python_tools("bench")
+    path = {"PATH": f"{tools}:{os.environ['PATH']}"}
+    run(tools / "python", PROJECT / "bench", *args, cwd=Path.cwd(), env=path)
+
+
+def ci(args: list[str]) -> None:
+    testing.test(args)
+    lint.lint([])
+
+
+COMMANDS: dict[str, Callable[[list[str]], None]] = {
+    "demo": demo,
+    "build": build,
+    "test": testing.test,
+    "slow": testing.slow,
+    "lint": lint.lint,
+    "format": lint.reformat,
+    "cluster": cluster,
+    "bench": bench,
+    "fuzz": testing.fuzz,
+    "ci": ci,
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
+        print(__doc__, end="")
+        sys.exit(0 if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]) else 2)
+    try:
+        COMMANDS[sys.argv[1]](sys.argv[2:])
+    except Failure as failure:
+        sys.exit(f"dev: {failure}")
+    except KeyboardInterrupt:
+        sys.exit(130)

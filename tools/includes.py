@@ -1,0 +1,65 @@
+"""Checks that includes point the right way between the rooms of src/."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from tools.shell import PROJECT, Failure
+
+# A room may include those before it.
+ROOMS = (
+    "base column codec config net auth format fs hive source sink publish job api cli hpu"
+).split()
+# Their sub-folders are back ends, which know the room but not each other.
+WITH_BACK_ENDS = ("format", "fs", "source")
+# These see only include/beehaul and their own files.
+FRONT_ENDS = ("cli", "hpu")
+SYSTEM_HEADER = re.compile(
+    r"(sys|netinet|arpa|linux)/.*|(windows|winsock2|ws2tcpip|unistd|fcntl|poll|dirent|pwd|grp"
+    r"|netdb|io|sched|pthread|termios|dlfcn|glob|fnmatch)\.h"
+)
+INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)[">]', re.MULTILINE)
+
+
+def _back_end(path: PurePosixPath) -> tuple[str, ...]:
+    return path.parts[:2] if path.parts[0] in WITH_BACK_ENDS and len(path.parts) > 2 else ()
+
+
+def objection(file: PurePosixPath, header: PurePosixPath) -> str | None:
+    """Why `file` may not include the project's `header`; both are relative to an include root."""
+    room, other = file.parts[0], header.parts[0]
+    if other not in ROOMS:  # Public or generated.
+        return None
+    if room == "beehaul":
+        return "a public header includes only public headers"
+    if room not in ROOMS:
+        return f"{room} is missing from the list in tools/includes.py"
+    if room in FRONT_ENDS and other not in FRONT_ENDS:
+        return "a front end includes only public headers"
+    if ROOMS.index(other) > ROOMS.index(room):
+        return f"{other} comes after {room}"
+    if room == other and _back_end(header) not in ((), _back_end(file)):
+        return "neither a room nor one of its back ends includes another of them"
+    if other in ("fs", "source") and _back_end(header) and room not in (other, "api"):
+        return "only api picks back ends"
+    return None
+
+
+def _objections() -> Iterator[str]:
+    for root in (PROJECT / "src", PROJECT / "include"):
+        for path in sorted([*root.rglob("*.h"), *root.rglob("*.cc")]):
+            file = PurePosixPath(path.relative_to(root))
+            for mark, header in INCLUDE.findall(path.read_text()):
+                if mark == '"':
+                    why = objection(file, PurePosixPath(header))
+                elif SYSTEM_HEADER.fullmatch(header) and not file.is_relative_to("base/os"):
+                    why = "only base/os calls the operating system"
+                else:
+                    why = None
+                if why:
+                    yield f"{path.relative_to(PROJECT)} includes {header}: {why}"
+
+
+def check() -> None:
+    if objections := list(_objections()):
+        raise Failure("\n".join(objections))

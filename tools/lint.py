@@ -1,0 +1,71 @@
+"""Formatters, linters and the include check, for everything or for some rooms."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tools import building, includes, prerequisites
+from tools.shell import CORES, PROJECT, Failure, output, step
+
+TYPED_PYTHON = ("tools", "tests/cluster", "bench")
+
+
+def _cpp_files(rooms: list[str]) -> list[str]:
+    folders = [f"{root}/{room}" for root in ("src", "tests/unit", "tests/live") for room in rooms]
+    listed = output("git", "ls-files", "--cached", "--others", "--exclude-standard", *folders)
+    return [f for f in listed.splitlines() if f.endswith((".h", ".cc")) and (PROJECT / f).exists()]
+
+
+def _units(rooms: list[str]) -> list[Path]:
+    """The release build's translation units: about one for each room, so headers parse once."""
+    folder = building.configure("release")
+    sources, generated = PROJECT / "src", folder / "src"
+    units = []
+    for entry in json.loads((folder / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        root = generated if file.parent.name == "Unity" else sources
+        if any(file.is_relative_to(root / room) for room in rooms or [""]):
+            units.append(file)
+    if not units:
+        raise Failure(f"no such room under src/: {' '.join(rooms)}")
+    # Ninja's name for all that must exist before compiling starts: the generated sources.
+    output("cmake", "--build", folder, "--target", "cmake_object_order_depends_target_beehaul")
+    return units
+
+
+def _complaint(check: Callable[[], object]) -> str:
+    try:
+        check()
+    except Failure as failure:
+        return str(failure)
+    return ""
+
+
+def lint(rooms: list[str]) -> None:
+    prerequisites.install(prerequisites.BUILD + prerequisites.LINT)
+    tools = prerequisites.python_tools()
+    checks: list[Callable[[], object]] = [
+        includes.check,
+        partial(output, tools / "clang-format", "--dry-run", "-Werror", *_cpp_files(rooms)),
+        partial(output, tools / "ruff", "check", "--output-format=concise"),
+        partial(output, tools / "ruff", "format", "--diff"),
+    ]
+    if not rooms:
+        typed = [folder for folder in TYPED_PYTHON if any((PROJECT / folder).glob("*.py"))]
+        checks.append(partial(output, tools / "mypy", *typed))
+        checks.append(partial(output, "shellcheck", "dev", ".ci/run"))
+    tidy = (tools / "clang-tidy", "--quiet", "-p", building.FOLDERS["release"])
+    checks += [partial(output, *tidy, unit) for unit in _units(rooms)]
+    with step("lint"), ThreadPoolExecutor(CORES) as pool:
+        if complaints := list(filter(None, pool.map(_complaint, checks))):
+            raise Failure("\n".join(complaints))
+
+
+def reformat(rooms: list[str]) -> None:
+    tools = prerequisites.python_tools()
+    output(tools / "clang-format", "-i", *_cpp_files(rooms))
+    if not rooms:
+        output(tools / "ruff", "check", "--select=I", "--fix")
+        output(tools / "ruff", "format")

@@ -1,0 +1,71 @@
+"""Runs the unit, end-to-end and fuzz tests."""
+
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from tools import building, prerequisites
+from tools.shell import CORES, PROJECT, Failure, output, run, step
+
+
+@contextmanager
+def meanwhile(*downloads: Callable[[], object]) -> Iterator[None]:
+    """Waits on the network while the block keeps the cores busy."""
+    with ThreadPoolExecutor() as pool:
+        pending = [pool.submit(download) for download in downloads]
+        yield
+        for download in pending:
+            download.result()
+
+
+def fetch_cluster() -> None:
+    prerequisites.install(prerequisites.CLUSTER)
+    with step("fetching Hadoop and Hive"):
+        output(sys.executable, "-m", "cluster", "fetch")
+
+
+def build_for_tests() -> None:
+    prerequisites.install(prerequisites.BUILD + prerequisites.TEST)
+    with meanwhile(fetch_cluster, prerequisites.python_tools):
+        building.build("release")
+        building.build("sanitize", target="beehaul_tests")
+
+
+def unit_tests(preset: str, env: dict[str, str] | None = None) -> None:
+    flags = [f"-j{CORES}", "--output-on-failure", "--no-tests=error", "--timeout", "900"]
+    with step(f"unit tests ({preset})"):
+        run("ctest", "--test-dir", building.FOLDERS[preset], *flags, env=env)
+
+
+def pytest(*args: str, env: dict[str, str] | None = None) -> None:
+    builds = {"TEST_BUILD": "build", "TEST_PROGRAMS": "build/sanitize"}
+    with step(f"end-to-end tests {' '.join(args)}".strip()):
+        run(prerequisites.python_tools() / "pytest", "-q", *args, env=builds | (env or {}))
+
+
+def test(args: list[str]) -> None:
+    build_for_tests()
+    unit_tests("sanitize")
+    pytest(*args)
+
+
+def slow(args: list[str]) -> None:
+    build_for_tests()
+    pytest("-m", "slow", *args)
+
+
+def fuzz(args: list[str]) -> None:
+    known = sorted(path.stem for path in (PROJECT / "tests/fuzz").glob("*.cc"))
+    seconds = next((word for word in args if word.isdigit()), "60")
+    names = [word for word in args if not word.isdigit()] or known
+    if set(names) - set(known):
+        raise Failure(f"the fuzzers are: {' '.join(known)}")
+    prerequisites.install(prerequisites.FUZZ)
+    for name in names:
+        folder = building.build("fuzz", target=f"fuzz_{name}")
+        corpus = folder / "corpus" / name
+        corpus.mkdir(parents=True, exist_ok=True)
+        limits = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=2048"]
+        with step(f"fuzzing {name}"):
+            run(folder / f"fuzz_{name}", corpus, *limits, cwd=folder)
