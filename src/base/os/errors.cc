@@ -38,4 +38,13 @@ Error FileError(std::error_code cause, std::string_view action, const std::strin
   }
 }
 
+Error CutShort(const std::string& path) {
+  return Error(ErrorKind::kData, "fs.cut_short", "the file ends sooner than expected")
+      .With("path", path);
+}
+
+Error ReadInterrupted() {
+  return {ErrorKind::kCancelled, "run.interrupted", "the run was interrupted"};
+}
+
 }  // namespace beehaul::os

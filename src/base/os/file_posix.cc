@@ -39,10 +39,7 @@ class Descriptor final : public InputStream, public ScratchFile {
       const size_t count = Transfer("read", [&] {
         return pread(number_, into.data(), into.size(), static_cast<off_t>(offset));
       });
-      if (count == 0) {
-        throw Error(ErrorKind::kData, "fs.cut_short", "the file ends sooner than expected")
-            .With("path", path_);
-      }
+      if (count == 0) throw CutShort(path_);
       offset += count;
       into = into.subspan(count);
     }
@@ -82,9 +79,7 @@ class Descriptor final : public InputStream, public ScratchFile {
     constexpr int kGlanceMs = 100;
     pollfd wanted{number_, POLLIN, 0};
     while (poll(&wanted, 1, kGlanceMs) == 0) {
-      if (stop_.stop_requested()) {
-        throw Error(ErrorKind::kCancelled, "run.interrupted", "the run was interrupted");
-      }
+      if (stop_.stop_requested()) throw ReadInterrupted();
     }
   }
 

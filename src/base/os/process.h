@@ -11,6 +11,9 @@ std::optional<std::string> Variable(const std::string& name);
 // Also seen by C libraries that read the environment themselves.
 void SetVariable(const std::string& name, const std::string& value);
 
+// The errno that a third-party C library, such as iconv, has just set. On Windows it is not ours.
+int LibraryErrno();
+
 std::string UserName();
 std::string HostName();
 // The cores that this process may run on.
