@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "column/bad_rows.h"
+
+namespace beehaul {
+
+// Whether some values of `from` could be values of `to`: any two plain types, nested types of the
+// same shape and field names, and anything to text.
+bool CanConvert(const Type& from, const Type& to);
+
+// The same values under another type. One that would be cut, rounded or lost is added to
+// `bad_rows`, and its slot holds a placeholder.
+Column Convert(const Type& from, const Type& to, Column column, std::vector<BadRow>& bad_rows);
+
+}  // namespace beehaul

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <string_view>
+
+#include "base/streams.h"
+#include "beehaul/batch.h"
+
+namespace beehaul {
+
+// Copies texts into memory that one column keeps alive, padded as Column::texts demands.
+class TextArena {
+ public:
+  // The first block holds `expected_bytes`; later ones grow with what has been kept.
+  explicit TextArena(size_t expected_bytes = 0) : next_block_bytes_(expected_bytes) {}
+
+  // `owner` must be the same column on every call.
+  std::string_view Keep(std::string_view text, Column& owner) {
+    if (text.empty()) return EmptyText();
+    if (text.size() > room_) AddBlock(text.size(), owner);
+    std::memcpy(next_, text.data(), text.size());
+    const std::string_view kept(next_, text.size());
+    next_ += text.size();
+    room_ -= text.size();
+    return kept;
+  }
+
+ private:
+  void AddBlock(size_t at_least, Column& owner) {
+    constexpr size_t kSmallest = size_t{16} << 10;
+    constexpr size_t kLargest = size_t{1} << 20;
+    auto block = std::make_shared<Bytes>(std::max(at_least, next_block_bytes_));
+    next_ = block->data();
+    room_ = block->capacity();
+    next_block_bytes_ = std::clamp(2 * room_, kSmallest, kLargest);
+    owner.text_owners.push_back(std::move(block));
+  }
+
+  char* next_ = nullptr;
+  size_t room_ = 0;
+  size_t next_block_bytes_;
+};
+
+}  // namespace beehaul
