@@ -1,0 +1,30 @@
+"""Times beehaul beside its peers. Each file in scenarios/ has a run(bench) and is one scenario."""
+
+import argparse
+import importlib
+from pathlib import Path
+
+from harness import PROJECT, Bench
+
+SCENARIOS = sorted(path.stem for path in (Path(__file__).parent / "scenarios").glob("[a-z]*.py"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("scenarios", nargs="*", help=f"default: all of {', '.join(SCENARIOS)}")
+    parser.add_argument("--only", default="", help="run only the jobs whose names contain this")
+    parser.add_argument("--runs", type=int, default=3, help="keep the best of this many runs")
+    parser.add_argument("--no-peers", action="store_true", help="time beehaul alone")
+    parser.add_argument("--build", type=Path, default=PROJECT / "build")
+    parser.add_argument("--data", type=Path, default=Path.home() / ".cache/beehaul/bench")
+    options = parser.parse_args()
+    if unknown := set(options.scenarios) - set(SCENARIOS):
+        parser.error(f"no such scenario: {', '.join(unknown)}")
+
+    with Bench(options.build, options.data, options.runs, options.only, options.no_peers) as bench:
+        for name in options.scenarios or SCENARIOS:
+            importlib.import_module(f"scenarios.{name}").run(bench)
+        print(bench.table())
+
+
+main()

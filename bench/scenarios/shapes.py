@@ -1,0 +1,48 @@
+"""Inputs of other shapes than lineitem, from CSV to zlib ORC."""
+
+from itertools import islice
+from pathlib import Path
+
+import peers
+from conversion import compare_conversion
+from harness import Bench
+from inputs import LINEITEM_SCHEMA, SHAPES, Shape, lineitem
+
+
+def _tiny_inputs(bench: Bench) -> Path:
+    folder = bench.data / "tiny"
+    if not (folder / "09999.csv").exists():
+        folder.mkdir(exist_ok=True)
+        with lineitem(bench).open("rb") as lines:
+            header = next(lines)
+            for n in range(10_000):
+                (folder / f"{n:05}.csv").write_bytes(header + b"".join(islice(lines, 50)))
+    return folder / "*.csv"
+
+
+def _partitions(bench: Bench, job: str) -> None:
+    columns = [
+        ("bigint", "number"),
+        ("string", "hex(R)"),
+        ("double", "R / 1e16"),
+        ("int", "R % 5000"),
+    ]
+    shape = Shape("partitions", 5_000_000, columns)
+    source, output = shape.csv(bench), bench.scratch / "partitioned"
+    load = [bench.program, "load", source, output, "--schema", shape.schema, "--partition", "c3"]
+    bench.time_command(job, "beehaul", load, output)
+    if bench.with_peers:
+        command = peers.command("partitioned", source, output, shape.schema, "zlib")
+        bench.time_command(job, "pyarrow", command, output, times_itself=True)
+
+
+def run(bench: Bench) -> None:
+    for shape in SHAPES:
+        if bench.wants(shape.name):
+            compare_conversion(
+                bench, shape.name, shape.csv(bench), shape.schema, nullable=shape.has_nulls
+            )
+    if bench.wants(job := "10,000 tiny inputs"):
+        compare_conversion(bench, job, _tiny_inputs(bench), LINEITEM_SCHEMA)
+    if bench.wants(job := "5,000 partitions"):
+        _partitions(bench, job)
