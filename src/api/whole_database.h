@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "hive/client.h"
+#include "hive/table_name.h"
+
+namespace beehaul {
+
+// "hive:db.*", or "hive:*" for the session's database.
+bool IsWholeDatabase(std::string_view place);
+
+// The tables and views of such a place, in name order.
+std::vector<hive::TableName> TablesOfDatabase(std::string_view place, hive::Client& client);
+
+}  // namespace beehaul
