@@ -16,6 +16,9 @@ int LibraryErrno();
 
 std::string UserName();
 std::string HostName();
+// The system's trusted certificates, as a URI for SSL_CTX_load_verify_store(). An OpenSSL that
+// ships with the program does not find them by itself.
+std::optional<std::string> SystemTrustStore();
 // The cores that this process may run on.
 unsigned CoreCount();
 

@@ -37,6 +37,14 @@ std::string HostName() {
   return name.data();
 }
 
+std::optional<std::string> SystemTrustStore() {
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",
+                             "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+    if (access(bundle, R_OK) == 0) return bundle;
+  }
+  return std::nullopt;
+}
+
 unsigned CoreCount() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {

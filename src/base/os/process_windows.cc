@@ -52,6 +52,8 @@ std::string HostName() {
   return ToUtf8(name.data());
 }
 
+std::optional<std::string> SystemTrustStore() { return "org.openssl.winstore://"; }
+
 unsigned CoreCount() {
   DWORD_PTR allowed = 0;
   DWORD_PTR present = 0;
