@@ -22,7 +22,12 @@ struct Shelves {
   std::array<void*, 256> heads{};
   size_t kept = 0;
 };
-constinit Shelves shelves;
+
+// Never destroyed, since a static Buffer may outlive it.
+Shelves& TheShelves() {
+  static auto* shelves = new Shelves;
+  return *shelves;
+}
 
 unsigned StepBits(size_t bytes) { return std::bit_width(bytes) - 3; }
 size_t ShelfOf(size_t bytes) {
@@ -31,7 +36,7 @@ size_t ShelfOf(size_t bytes) {
 void*& NextOf(void* block) { return *static_cast<void**>(block); }
 
 // Makes room among the idle blocks, largest first, so that sizes no longer in use do not stay.
-void Evict(size_t needed) {
+void Evict(Shelves& shelves, size_t needed) {
   for (size_t shelf = shelves.heads.size(); shelf-- > 0 && shelves.kept + needed > kMostKept;) {
     while (shelves.heads[shelf] != nullptr && shelves.kept + needed > kMostKept) {
       void* block = std::exchange(shelves.heads[shelf], NextOf(shelves.heads[shelf]));
@@ -47,6 +52,7 @@ void* AcquireBlock(size_t& bytes) {
   if (bytes >= kSmallestRecycled) {
     const size_t step = size_t{1} << StepBits(bytes);
     bytes = (bytes + step - 1) & ~(step - 1);
+    Shelves& shelves = TheShelves();
     const std::scoped_lock lock(shelves.mutex);
     if (void*& head = shelves.heads[ShelfOf(bytes)]; head != nullptr) {
       shelves.kept -= bytes;
@@ -61,8 +67,9 @@ void ReleaseBlock(void* block, size_t bytes) noexcept {
     ::operator delete(block);
     return;
   }
+  Shelves& shelves = TheShelves();
   const std::scoped_lock lock(shelves.mutex);
-  Evict(bytes);
+  Evict(shelves, bytes);
   NextOf(block) = std::exchange(shelves.heads[ShelfOf(bytes)], block);
   shelves.kept += bytes;
 }

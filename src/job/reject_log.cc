@@ -1,0 +1,81 @@
+#include "job/reject_log.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+
+namespace beehaul {
+namespace {
+
+std::string PlaceOf(const Reject& reject) {
+  const RowOrigin& origin = reject.origin;
+  return fmt::format("{}, {} {}{}{}", origin.source, origin.has_lines ? "line" : "row", origin.line,
+                     reject.column.empty() ? "" : ", column ", reject.column);
+}
+
+Error ErrorOf(const Reject& reject, uint64_t allowance) {
+  const RowOrigin& origin = reject.origin;
+  Error error(ErrorKind::kData, reject.code, fmt::format("{}: {}", PlaceOf(reject), reject.reason));
+  error.With(origin.has_lines ? "file" : "source", origin.source)
+      .With(origin.has_lines ? "line" : "row", std::to_string(origin.line));
+  if (!reject.column.empty()) error.With("column", reject.column);
+  error.With("text", Excerpt(reject.text));
+  if (allowance != 0) error.With("rejects", fmt::format("more than the {} allowed", allowance));
+  if (!reject.hint.empty()) return error.Hint(reject.hint);
+  return error.Hint(allowance != 0 ? "correct the input, or raise --max-rejects"
+                                   : "correct the row, or set bad rows aside with --max-rejects N");
+}
+
+void SaveCopy(const os::ScratchFile& content, FileSystem& file_system, const Path& path) {
+  constexpr uint32_t kOwnerOnly = 0600;
+  constexpr uint64_t kPiece = uint64_t{1} << 20;
+  if (const auto earlier = file_system.Stat(path); earlier && !earlier->is_folder) {
+    Path aside = path;
+    for (int n = 1; file_system.Stat(aside); ++n)
+      aside = Path::Parse(fmt::format("{}.{}", path.str(), n));
+    file_system.Rename(path, aside);
+  }
+  const auto output = file_system.Create(path, kOwnerOnly);
+  Bytes piece;
+  for (uint64_t offset = 0, size = content.Size(); offset < size; offset += piece.size()) {
+    piece.resize(std::min(kPiece, size - offset));
+    content.ReadAt(offset, piece);
+    output->Write(View(piece));
+  }
+  output->Close();
+}
+
+}  // namespace
+
+void RejectLog::Add(const Reject& reject) {
+  if (count_ == allowance_) throw ErrorOf(reject, allowance_);
+  ++count_;
+  if (!reasons_) reasons_ = os::CreateScratchFile();
+  reasons_->Write(
+      fmt::format("{}: {}: {}\n", PlaceOf(reject), reject.reason, Excerpt(reject.text)));
+  if (!reject.origin.record.empty()) RowsFile(reject.origin.source).Write(reject.origin.record);
+}
+
+os::ScratchFile& RejectLog::RowsFile(const std::string& origin_source) {
+  const auto [place, is_new] =
+      file_of_header_.try_emplace(source_.HeaderBytes(origin_source), rows_.size());
+  if (is_new) rows_.emplace_back(os::CreateScratchFile())->Write(place->first);
+  return *rows_[place->second];
+}
+
+std::vector<std::string> RejectLog::Save(const Location& file) const {
+  std::vector<std::string> saved;
+  const auto save = [&](const os::ScratchFile& content, const std::string& suffix) {
+    const Path path = Path::Parse(file.path.str() + suffix);
+    SaveCopy(content, *file.file_system, path);
+    saved.push_back(file.file_system->Spell(path));
+  };
+  for (size_t i = 0; i < rows_.size(); ++i) {
+    save(*rows_[i], i == 0 ? "" : fmt::format(".part{}", i + 1));
+  }
+  if (reasons_) save(*reasons_, ".reasons");
+  return saved;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/os/file.h"
+#include "beehaul/batch.h"
+#include "fs/file_system.h"
+#include "source/source.h"
+
+namespace beehaul {
+
+// Counts rejected rows against their allowance and keeps them, in temporary files, until the load
+// is about to be published.
+class RejectLog {
+ public:
+  RejectLog(uint64_t allowance, Source& source) : allowance_(allowance), source_(source) {}
+
+  // Throws the row's own Error if it is one too many.
+  void Add(const Reject& reject);
+  uint64_t count() const { return count_; }
+
+  // Writes the rows to `file` and the reasons beside it, readable only by the owner, and returns
+  // the paths. Rows under different headers go to different files, so that each loads again. A file
+  // from an earlier run is renamed, never replaced.
+  std::vector<std::string> Save(const Location& file) const;
+
+ private:
+  os::ScratchFile& RowsFile(const std::string& origin_source);
+
+  uint64_t allowance_;
+  Source& source_;
+  uint64_t count_ = 0;
+  std::map<std::string, size_t> file_of_header_;
+  std::vector<std::unique_ptr<os::ScratchFile>> rows_;
+  std::unique_ptr<os::ScratchFile> reasons_;
+};
+
+}  // namespace beehaul
