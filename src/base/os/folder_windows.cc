@@ -58,14 +58,33 @@ bool IsMisread(std::string_view name) {
          name.ends_with(' ');
 }
 
+// The names of partition folders are data: k=a must not be answered with the folder k=A.
+void RequireExactCase(const std::string& folder) {
+  const std::string name = folder.substr(folder.find_last_of("\\/") + 1);
+  if (name.find('=') == std::string::npos) return;
+  WIN32_FIND_DATAW found{};
+  const HANDLE search = FindFirstFileW(WidePath(folder).c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return;
+  FindClose(search);
+  if (ToUtf8(found.cFileName) != name) {
+    throw Error(ErrorKind::kUsage, "fs.bad_path", "Windows cannot keep these two folders apart")
+        .With("path", folder)
+        .With("existing", ToUtf8(found.cFileName));
+  }
+}
+
 }  // namespace
 
-std::optional<Entry> Describe(const std::string& path) { return Examine(path, 0); }
+std::optional<Entry> Describe(const std::string& path) {
+  std::optional<Entry> entry = Examine(path, 0);
+  if (entry && entry->is_folder) RequireExactCase(path);
+  return entry;
+}
 
 std::vector<Entry> ListFolder(const std::string& path) {
   std::vector<Entry> entries;
   for (std::string& name : NamesIn(path)) {
-    std::optional<Entry> entry = Describe(path + '\\' + name);
+    std::optional<Entry> entry = Examine(path + '\\' + name, 0);
     // A link that leads nowhere is listed as itself.
     if (!entry) entry = Examine(path + '\\' + name, FILE_FLAG_OPEN_REPARSE_POINT);
     if (!entry) continue;
