@@ -12,9 +12,31 @@ if(BEEHAUL_SANITIZE)
   add_link_options(-fsanitize=${BEEHAUL_SANITIZE})
 endif()
 
+if(WIN32)
+  enable_language(RC)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOMINMAX)
+else()
+  # The same objects make the program and the shared library.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition)
+endif()
+
 find_package(Threads REQUIRED)
 include(cmake/Rooms.cmake)
 add_subdirectory(src)
+include(cmake/Library.cmake)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(beehaul PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
+include(cmake/Install.cmake)
+foreach(folder examples bench tests/arrow)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
 
 if(BEEHAUL_TESTS)
   enable_testing()

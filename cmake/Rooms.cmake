@@ -22,6 +22,10 @@ function(beehaul_compile_rules target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${BEEHAUL_WERROR}>:-Werror>)
+  get_target_property(type ${target} TYPE)
+  if(WIN32 AND type STREQUAL "EXECUTABLE")
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/windows/program.rc)
+  endif()
 endfunction()
 
 function(beehaul_room_target room result)
@@ -53,6 +57,7 @@ function(beehaul_room)
 
   beehaul_sources(sources ${arg_FOLDERS})
   add_library(${target} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY BEEHAUL_ROOMS ${target})
   beehaul_compile_rules(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)

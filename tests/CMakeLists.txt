@@ -9,6 +9,7 @@ function(beehaul_test_program result root suffix)
   beehaul_sources(sources)
   add_executable(${target} ${sources})
   beehaul_compile_rules(${target})
+  target_compile_options(${target} PRIVATE -O0)  # Optimising tests costs more than running them.
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   foreach(used IN LISTS arg_USES)
     beehaul_room_target(${used} used_target)

@@ -9,7 +9,10 @@
   cluster up|env|sql|down   a throwaway Kerberized HDFS and Hive; see tests/cluster/README.md
   bench [ARGS]              time beehaul beside other tools
   fuzz [NAME...] [SECONDS]  run the fuzzers of tests/fuzz
-  ci                        test and lint
+  package [zip|tarball|deb] the packages, in dist/
+  windows [PYTEST ARGS]     cross-build the zip; run it and the unit tests under Wine
+  test-packages             run the Linux packages in a bare root; build projects on the library
+  ci                        test, lint and windows
 
 Each command installs what it lacks, with apt-get (through sudo) and into ~/.cache/beehaul.
 """
@@ -17,9 +20,10 @@ Each command installs what it lacks, with apt-get (through sudo) and into ~/.cac
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from tools import building, lint, prerequisites, testing
+from tools import building, lint, prerequisites, shipping, testing, third_party
 from tools.shell import PROJECT, Failure, run
 
 
@@ -51,8 +55,11 @@ def bench(args: list[str]) -> None:
 
 
 def ci(args: list[str]) -> None:
-    testing.test(args)
+    prerequisites.install(prerequisites.BUILD + prerequisites.TEST)
+    with testing.meanwhile(partial(third_party.prepare, "windows")):
+        testing.test(args)
     lint.lint([])
+    shipping.windows([])
 
 
 COMMANDS: dict[str, Callable[[list[str]], None]] = {
@@ -65,6 +72,9 @@ COMMANDS: dict[str, Callable[[list[str]], None]] = {
     "cluster": cluster,
     "bench": bench,
     "fuzz": testing.fuzz,
+    "package": shipping.package,
+    "windows": shipping.windows,
+    "test-packages": shipping.test_linux_packages,
     "ci": ci,
 }
 

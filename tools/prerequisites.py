@@ -22,12 +22,12 @@ BENCH = "hyperfine time".split()
 FUZZ = "clang-19 libclang-rt-19-dev".split()
 THIRD_PARTY = "dpkg-dev googletest make nasm".split()
 WINDOWS = "g++-mingw-w64-x86-64-posix wine wine64".split()
-PACKAGE = "file patchelf".split()
+PACKAGE = "dpkg-dev patchelf".split()
 PACKAGE_CHECK = "debootstrap git".split()
 
 
 @functools.cache
-def _update_lists() -> None:
+def update_lists() -> None:
     _apt("update")
 
 
@@ -48,7 +48,7 @@ def install(packages: list[str]) -> None:
         print(f"note: no apt-get, so assuming you have {' '.join(packages)}", file=sys.stderr)
     elif _missing(packages):
         with alone("apt"), step(f"installing {' '.join(_missing(packages))}"):
-            _update_lists()
+            update_lists()
             _apt("install", "--no-install-recommends", *_missing(packages))
 
 

@@ -20,7 +20,7 @@ OPENED_PACKAGES = (
 ).split()
 
 
-def _once(name: str, make: Callable[[Path], object]) -> Path:
+def once(name: str, make: Callable[[Path], object]) -> Path:
     """Makes a folder of the cache unless it is complete. Safe among parallel runs."""
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(CACHE / f"{name}.lock", "w") as lock:
@@ -44,7 +44,7 @@ def java8() -> Path:
     def install(folder: Path) -> None:
         _run("micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", "openjdk=8")
 
-    return _once("jdk8", install) / "bin/java"
+    return once("jdk8", install) / "bin/java"
 
 
 def fetch(name: str, pom: str | None = None, *properties: str) -> Path:
@@ -55,7 +55,7 @@ def fetch(name: str, pom: str | None = None, *properties: str) -> Path:
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime"]
         _run("mvn", "-q", "-B", *files, *properties, *goal, f"-DoutputDirectory={folder}")
 
-    return _once(name, download)
+    return once(name, download)
 
 
 def compiled(class_name: str, jars: Path) -> Path:
@@ -63,7 +63,7 @@ def compiled(class_name: str, jars: Path) -> Path:
     source = HERE / f"java/{class_name}.java"
     version = hashlib.sha256(source.read_bytes()).hexdigest()[:12]
     flags = ["-J-XX:TieredStopAtLevel=1", "--release", "8", "-proc:none", "-nowarn"]
-    return _once(
+    return once(
         f"{class_name}-{jars.name}-{version}",
         lambda folder: _run("javac", *flags, "-cp", f"{jars}/*", "-d", folder, source),
     )

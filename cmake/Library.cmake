@@ -1,0 +1,22 @@
+# beehaul::beehaul, the one target that other projects link: every room, behind the public headers.
+
+if(WIN32)
+  # Exceptions and streams cannot safely cross between two statically linked mingw runtimes.
+  add_library(beehaul::beehaul ALIAS beehaul_api)
+  return()
+endif()
+
+# Shared, so that its users need none of the third-party libraries' development files.
+get_property(rooms GLOBAL PROPERTY BEEHAUL_ROOMS)
+list(TRANSFORM rooms REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+add_library(beehaul_shared SHARED ${rooms})
+add_library(beehaul::beehaul ALIAS beehaul_shared)
+target_compile_features(beehaul_shared PUBLIC cxx_std_20)
+target_include_directories(beehaul_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(beehaul_shared PRIVATE beehaul_api)
+target_link_options(beehaul_shared PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exported_symbols.map)
+set_target_properties(
+  beehaul_shared
+  PROPERTIES OUTPUT_NAME beehaul EXPORT_NAME beehaul LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
