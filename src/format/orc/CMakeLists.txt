@@ -1,5 +1,7 @@
+beehaul_library(hwy HEADER hwy/highway.h LIBRARY hwy)
 beehaul_library(protozero HEADER protozero/pbf_writer.hpp)
 beehaul_library(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
 
-beehaul_room(HOT FOLDERS read write USES base codec column
-             LINKS third_party::protozero third_party::xxhash)
+beehaul_room(HOT FOLDERS read write USES base codec column ALONE write/scans.cc
+             LINKS third_party::hwy third_party::protozero third_party::xxhash)
+target_compile_definitions(beehaul_format_orc PRIVATE BEEHAUL_VERSION="${PROJECT_VERSION}")

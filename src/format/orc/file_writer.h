@@ -54,7 +54,7 @@ class FileWriter {
   // Copies a stripe of another file, after the rows appended so far. That file must have format
   // 0.12 and this one's schema, codec, index stride and provenance, and no larger a buffer size.
   void AppendStripe(const RandomInput& file, const StripeInformation& stripe,
-                    StripeStatistics statistics);
+                    const StripeStatistics& statistics);
 
   // About the size that the file would have if it were finished now.
   uint64_t EstimatedSize() const;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "beehaul/buffer.h"
+
+namespace beehaul::orc {
+
+// Numbers distinct texts from 0, in the order they first appear. It keeps views, not copies, and
+// reads into the padding after each as a Column allows.
+class TextNumbering {
+ public:
+  TextNumbering();
+
+  // Writes one number for each text.
+  void Number(std::span<const std::string_view> texts, uint32_t* numbers);
+
+  std::span<const std::string_view> distinct() const { return distinct_; }
+
+ private:
+  // A short text itself, or a long one's hash. Most lookups need nothing else.
+  struct Key {
+    uint64_t words[3];
+    uint64_t size;
+  };
+
+  static Key KeyOf(std::string_view text);
+  static uint64_t HashOf(const Key& key);
+  uint32_t Insert(const Key& key, std::string_view text);
+  void Place(uint32_t number);
+
+  Buffer<uint32_t> slots_;
+  Buffer<Key> keys_;
+  Buffer<std::string_view> distinct_;
+};
+
+// Hive's threshold: a dictionary is used if at most four values in five are distinct.
+inline bool DictionaryPays(uint64_t distinct, uint64_t values) {
+  return values > 0 && distinct * 5 <= values * 4;
+}
+
+}  // namespace beehaul::orc

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/streams.h"
+#include "beehaul/orc_options.h"
+
+namespace beehaul::orc {
+
+enum class Sign { kUnsigned, kSigned };
+
+// ORC's second run-length encoding of integers (RLEv2), tuned for the codec that follows. The last
+// run ends with `values`, so results can be joined.
+void AppendIntegerRuns(std::span<const int64_t> values, Sign sign, Codec codec, Bytes& out);
+
+void AppendRepeatedInteger(int64_t value, size_t count, Sign sign, Bytes& out);
+
+}  // namespace beehaul::orc

@@ -1,0 +1,50 @@
+#include "format/orc/write/scans.h"
+
+#include <algorithm>
+#include <numeric>
+
+// Highway compiles this file once for each instruction set; the compiler vectorises the loops.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "format/orc/write/scans.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace beehaul::orc::HWY_NAMESPACE {
+
+Extent ScanExtent(const int64_t* values, size_t count) {
+  int64_t least = values[0];
+  int64_t most = values[0];
+  uint64_t sum = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) {
+    least = std::min(least, values[i]);
+    most = std::max(most, values[i]);
+    sum += static_cast<uint64_t>(values[i]);
+  }
+  return {least, most, static_cast<int64_t>(sum)};
+}
+
+}  // namespace beehaul::orc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace beehaul::orc {
+
+HWY_EXPORT(ScanExtent);
+
+Extent ExtentOf(std::span<const int64_t> values) {
+  return HWY_DYNAMIC_DISPATCH(ScanExtent)(values.data(), values.size());
+}
+
+Int128 ExactSum(std::span<const int64_t> values, const Extent& extent) {
+  int64_t bound = 0;
+  if (!__builtin_mul_overflow(extent.least, values.size(), &bound) &&
+      !__builtin_mul_overflow(extent.most, values.size(), &bound)) {
+    return extent.sum;
+  }
+  return std::accumulate(values.begin(), values.end(), Int128{0});
+}
+
+}  // namespace beehaul::orc
+#endif

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/workers.h"
+#include "format/orc/write/slice.h"
+
+namespace beehaul::orc {
+
+struct StripeDictionary {
+  uint32_t size = 0;
+  Piece entries;  // sorted by their bytes
+  Piece lengths;
+};
+
+// Turns the dictionaries of one column's slices into pieces: into numbers in the one dictionary
+// that it returns, or where that would not pay, into the texts themselves.
+std::optional<StripeDictionary> SettleDictionary(std::span<ColumnSlice* const> slices,
+                                                 const OrcOptions& options, Workers& workers);
+
+}  // namespace beehaul::orc
