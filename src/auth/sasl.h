@@ -18,6 +18,9 @@ enum class Protection : uint8_t { kAuthentication = 1, kIntegrity = 2, kPrivacy 
 // The levels that a client accepts, the most wanted first.
 using Protections = std::vector<Protection>;
 
+// All three, the strongest first.
+Protections AnyProtection();
+
 // Takes Hadoop's names (authentication, integrity, privacy) and SASL's (auth, auth-int, auth-conf).
 std::optional<Protection> ParseProtection(std::string_view name);
 std::string_view HadoopName(Protection protection);
@@ -28,6 +31,9 @@ inline constexpr const char* kProtectionMismatch = "sasl.protection_mismatch";
 
 // The first of `accepted` that is `offered`. Throws kProtectionMismatch if there is none.
 Protection ChooseProtection(const Protections& accepted, const Protections& offered);
+
+// The Error for a server that breaks a mechanism's rules or fails its checks.
+Error SaslFailure(std::string message);
 
 // The client's side of one SASL login, and then of its security layer. It does no I/O.
 class SaslClient {

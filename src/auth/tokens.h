@@ -19,6 +19,9 @@ struct Token {
 // Parses hadoop.common.TokenProto.
 Token ParseToken(std::string_view message);
 
+// The user that a delegation token stands for.
+std::string DelegationTokenOwner(const Token& token);
+
 // The tokens of a file as YARN, Oozie and `hdfs fetchdt` write it, in either of its two formats.
 // Throws an authentication Error if it is damaged.
 std::vector<Token> ParseTokenFile(std::string_view bytes);

@@ -48,7 +48,7 @@ class HadoopConfig {
   // Where the files were sought; empty if nowhere.
   const std::string& folder() const { return folder_; }
   const std::vector<std::string>& files() const { return files_; }
-  // The krb5.conf that lies beside the files, if there is one; else empty.
+  // The krb5.conf beside the files, or empty. KRB5_CONFIG beats one found by HADOOP_CONF_DIR.
   const std::string& krb5_conf() const { return krb5_conf_; }
 
  private:

@@ -1,0 +1,66 @@
+#include "auth/credentials.h"
+
+#include <utility>
+
+#include "auth/gssapi_client.h"
+#include "auth/kerberos_login.h"
+#include "base/base64.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "base/strings.h"
+
+namespace beehaul {
+
+Credentials::Credentials(LoginOptions options) : options_(std::move(options)) {}
+
+Credentials::~Credentials() = default;
+
+std::shared_ptr<KerberosLogin> Credentials::CurrentLogin() {
+  const std::lock_guard lock(mutex_);
+  if (!login_ || login_->IsDueForRenewal()) login_ = std::make_shared<KerberosLogin>(options_);
+  return login_;
+}
+
+std::string Credentials::Principal() { return CurrentLogin()->principal(); }
+
+std::unique_ptr<SaslClient> Credentials::StartGssapi(const std::string& service,
+                                                     Protections accepted) {
+  return MakeGssapiClient(CurrentLogin(), service, std::move(accepted));
+}
+
+std::string Credentials::NegotiateHeader(const std::string& service) {
+  return "Negotiate " + EncodeBase64(SpnegoToken(CurrentLogin(), service));
+}
+
+const std::vector<Token>& Credentials::tokens() {
+  constexpr const char* kVariable = "HADOOP_TOKEN_FILE_LOCATION";
+  const std::lock_guard lock(mutex_);
+  if (tokens_) return *tokens_;
+  const std::optional<std::string> file = os::Variable(kVariable);
+  if (!file) return tokens_.emplace();
+  try {
+    return tokens_.emplace(ParseTokenFile(os::OpenStream(*file)->ReadToEnd()));
+  } catch (Error& error) {
+    error.With(kVariable, *file);
+    throw;
+  }
+}
+
+std::string Credentials::SimpleUser() {
+  const std::optional<std::string> name = os::Variable("HADOOP_USER_NAME");
+  return name ? *name : os::UserName();
+}
+
+std::optional<std::string> Credentials::ProxyUser() { return os::Variable("HADOOP_PROXY_USER"); }
+
+std::string ReplaceHostPattern(std::string_view principal, std::string_view host) {
+  constexpr std::string_view kPattern = "/_HOST@";
+  std::string replaced(principal);
+  const size_t at = principal.find('/');
+  if (at != principal.npos && principal.substr(at).starts_with(kPattern)) {
+    replaced.replace(at + 1, kPattern.size() - 2, Lowercase(host));
+  }
+  return replaced;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace beehaul {
+
+// The parts of "hdfs://ns1/data", "hdfs:/data", "file:/tmp/x" or a native local path. As in Hadoop,
+// the path is taken letter for letter: '%', '?' and '#' mean nothing special.
+struct Place {
+  std::string scheme;     // in lower case; empty for a local path, with or without "file:"
+  std::string authority;  // empty for the default file system
+  std::string path;
+
+  // A colon makes a scheme only if "//" follows or the scheme is a known one, so that "C:/x" and
+  // "12:00.csv" are local.
+  static Place Parse(std::string_view text);
+};
+
+}  // namespace beehaul
