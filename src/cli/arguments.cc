@@ -146,7 +146,7 @@ Invocation ParseArguments(const Verb& verb, const std::vector<std::string>& argu
     }
     settings[std::string(flag->name)].values = option->results();
   }
-  AddStoredSettings(verb, settings);
+  AddStoredSettings(verb.flags, settings);
   return {std::move(operands), std::move(settings)};
 }
 
