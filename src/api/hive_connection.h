@@ -1,15 +1,25 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "config/hive_url.h"
 #include "hive/client.h"
 
 namespace beehaul {
 
+class Credentials;
 class Session;
+
+// That of the options, else the one that hive-site.xml describes, if any.
+std::optional<HiveUrl> FindHiveUrl(Session& session);
+
+// The session's, unless `url` names a keytab, as those of Transwarp's and Kyuubi's drivers may.
+std::shared_ptr<Credentials> HiveCredentials(Session& session, const HiveUrl& url);
 
 // A new session on the HiveServer2 that the options or hive-site.xml name. It connects and logs in
 // before it returns, and must not outlive `session`.
-std::unique_ptr<hive::Client> ConnectToHive(Session& session);
+std::unique_ptr<hive::Client> ConnectToHive(
+    Session& session, hive::Reconnect reconnect = hive::Reconnect::kWhenNeeded);
 
 }  // namespace beehaul

@@ -33,6 +33,8 @@ class Console {
 
   // One of many results: `text` as it is, or a JSON line of this `type`. Buffered.
   void Item(std::string_view type, const Record& record, std::string_view text);
+  // Shows the items so far, for results that come slowly.
+  void Flush();
   // Standard output will carry the user's data, so the result goes to standard error instead.
   void YieldOutput();
   // The last line. `summary` may be empty, and -q hides it.
@@ -47,7 +49,6 @@ class Console {
   void ShowNotice(NoticeLevel level, const std::string& message);
   void WriteResult(std::string_view status, const Record& result);
   void ClearProgress();
-  void Flush();
 
   Style style_;
   std::stop_token stop_;

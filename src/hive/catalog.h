@@ -43,7 +43,21 @@ class Catalog {
   const std::string& NullPartitionName();
 
  private:
+  bool IsSpark();
+  std::string PlainLocation(const std::string& printed);
+  // The statement's output as JSON, where the server can give that.
+  std::optional<std::string> QueryJson(const std::string& statement);
+  // The table, or the partition that a PartitionClause() names.
+  Table DescribeObject(const TableName& name, const std::string& partition);
+
+  // These two leave the storage out.
+  Partition PartitionNamed(const Table& table, const std::string& name);
+  std::vector<Partition> AllPartitions(const Table& table);
+  // Drops those that no longer exist. `is_most` says that they are most of the table's.
+  void AddStorage(const Table& table, std::vector<Partition>& partitions, bool is_most);
+
   Client& client_;
+  bool json_refused_ = false;
   std::optional<std::string> null_partition_name_;
 };
 

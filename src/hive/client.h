@@ -54,9 +54,11 @@ class Result {
   virtual std::vector<Row> Fetch() = 0;
 };
 
-// A session on a HiveServer2, for one thread at a time. If the connection has broken, the next
-// statement opens a new session: earlier SET and USE statements and temporary tables are then gone.
-// No statement is ever sent twice.
+// What a statement does when it finds the session gone. In a new one, earlier SET and USE
+// statements and temporary tables are gone too.
+enum class Reconnect { kWhenNeeded, kNever };
+
+// A session on a HiveServer2, for one thread at a time. No statement is ever sent twice.
 class Client {
  public:
   virtual ~Client() = default;

@@ -41,6 +41,7 @@ struct Table {
   TableName name;  // with its database
   TableKind kind = TableKind::kExternal;
   std::string owner;
+  std::string created;  // when, in the server's own spelling: only for telling two tables apart
   std::vector<TableColumn> columns;
   std::vector<TableColumn> partition_keys;
   Storage storage;

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/os/file.h"
+#include "base/os/process.h"
 #include "beehaul/error.h"
 #include "net/openssl_handle.h"
 #include "net/trust_store.h"
@@ -24,6 +25,10 @@ std::string LastTlsError() {
 void Trust(SSL_CTX* context, const TlsOptions& options) {
   if (options.trust_store.empty()) {
     SSL_CTX_set_default_verify_paths(context);
+    const bool is_chosen = os::Variable("SSL_CERT_FILE") || os::Variable("SSL_CERT_DIR");
+    if (const auto system = is_chosen ? std::nullopt : os::SystemTrustStore()) {
+      SSL_CTX_load_verify_store(context, system->c_str());
+    }
     return;
   }
   X509_STORE* store = SSL_CTX_get_cert_store(context);

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/cluster.h"
+#include "beehaul/control.h"
+
+namespace beehaul {
+
+struct SqlColumn {
+  std::string name;
+  std::string type;  ///< without parameters: "int", "decimal", "array"
+};
+
+/// The next rows of a statement's result. A result without rows still gives one, empty.
+struct SqlRows {
+  size_t statement = 0;  ///< counted from 1
+  bool is_first = false;
+  std::vector<SqlColumn> columns;
+  /// Values as Hive prints them, binary ones as their bytes; nothing for NULL.
+  std::vector<std::vector<std::optional<std::string>>> rows;
+};
+
+struct SqlSpec {
+  /// Each may hold several statements, between semicolons.
+  std::vector<std::string> statements;
+  ClusterOptions cluster;
+  /// Logs in, and runs nothing.
+  bool dry_run = false;
+  std::function<void(const SqlRows&)> on_rows;
+};
+
+struct SqlReport {
+  std::string server;  ///< "Apache Hive 4.0.1"
+  uint64_t statements = 0;
+  uint64_t rows = 0;
+};
+
+/// Runs statements in order in one HiveServer2 session, and stops at the first that fails.
+SqlReport Sql(const SqlSpec& spec, const Control& control = {});
+
+}  // namespace beehaul

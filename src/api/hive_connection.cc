@@ -1,0 +1,45 @@
+#include "api/hive_connection.h"
+
+#include "api/session.h"
+#include "config/hadoop_config.h"
+#include "hive/connect.h"
+
+namespace beehaul {
+
+std::shared_ptr<Credentials> HiveCredentials(Session& session, const HiveUrl& url) {
+  const auto keytab =
+      url.Option("keytab") ? url.Option("keytab") : url.Option("kyuubiClientKeytab");
+  if (!keytab || !session.cluster().keytab.empty()) return session.credentials();
+  return std::make_shared<Credentials>(LoginOptions{
+      .keytab = *keytab,
+      .principal = url.Option("kuser").value_or(url.Option("kyuubiClientPrincipal").value_or("")),
+      .krb5_conf = url.Option("krb5conf").value_or(session.config().krb5_conf())});
+}
+
+std::optional<HiveUrl> FindHiveUrl(Session& session) {
+  const ClusterOptions& cluster = session.cluster();
+  if (!cluster.hive_url.empty()) return HiveUrl::Parse(cluster.hive_url);
+  return HiveUrl::FromSite(session.config());
+}
+
+std::unique_ptr<hive::Client> ConnectToHive(Session& session, hive::Reconnect reconnect) {
+  const std::optional<HiveUrl> url = FindHiveUrl(session);
+  if (!url) {
+    const std::string& folder = session.config().folder();
+    throw Error(ErrorKind::kUsage, "hive.no_url", "no HiveServer2 is named")
+        .With("conf", folder.empty() ? "not set" : folder + " (no host in a hive-site.xml there)")
+        .Hint("give the URL that Beeline uses: --hive-url 'jdbc:hive2://host:10000/default'");
+  }
+  const ClusterOptions& cluster = session.cluster();
+  try {
+    return hive::Connect(
+        {*url, cluster.hive_user, cluster.hive_password, HiveCredentials(session, *url), reconnect},
+        session.runtime());
+  } catch (Error& error) {
+    error.With("hive-url",
+               url->ToString() + (cluster.hive_url.empty() ? " (from hive-site.xml)" : ""));
+    throw;
+  }
+}
+
+}  // namespace beehaul

@@ -1,0 +1,65 @@
+#include "beehaul/sql.h"
+
+#include <fmt/core.h>
+
+#include "api/hive_connection.h"
+#include "api/session.h"
+#include "beehaul/error.h"
+#include "hive/script.h"
+
+namespace beehaul {
+namespace {
+
+uint64_t DeliverRows(hive::Result& result, size_t statement, const SqlSpec& spec,
+                     const Runtime& runtime) {
+  if (result.columns().empty()) return 0;
+  SqlRows page{.statement = statement, .is_first = true};
+  for (const auto& [name, type] : result.columns()) page.columns.push_back({name, type});
+  uint64_t count = 0;
+  for (; !(page.rows = result.Fetch()).empty() || page.is_first; page.is_first = false) {
+    count += page.rows.size();
+    if (spec.on_rows) spec.on_rows(page);
+    runtime.ThrowIfStopped();
+  }
+  return count;
+}
+
+Error StatementFailure(const Error& error, size_t number, size_t count) {
+  const bool in_doubt = error.code() == hive::kReplyLost;
+  Error failure = error;
+  if (count > 1) failure.With("position", fmt::format("statement {} of {}", number, count));
+  std::string state = number == 1 ? "" : "The statements before it ran. ";
+  if (in_doubt) return failure.TargetState(state + "This one may have taken effect.");
+  if (error.code() == hive::kStatementFailed) {
+    return failure.TargetState(state + "This one may have done part of its work.");
+  }
+  return failure.TargetState(state + "No later statement was sent.");
+}
+
+}  // namespace
+
+SqlReport Sql(const SqlSpec& spec, const Control& control) {
+  std::vector<std::string> statements;
+  for (const std::string& script : spec.statements) {
+    for (std::string& one : hive::SplitStatements(script)) statements.push_back(std::move(one));
+  }
+  if (statements.empty())
+    throw Error(ErrorKind::kUsage, "sql.empty", "there is no statement to run");
+
+  Session session(spec.cluster, {.threads = 1}, control);
+  const std::unique_ptr<hive::Client> client = ConnectToHive(session, hive::Reconnect::kNever);
+  SqlReport report{.server = client->server().name + " " + client->server().version,
+                   .statements = statements.size()};
+  for (size_t number = 1; !spec.dry_run && number <= statements.size(); ++number) {
+    try {
+      session.runtime().ThrowIfStopped();
+      report.rows +=
+          DeliverRows(*client->Run(statements[number - 1]), number, spec, session.runtime());
+    } catch (const Error& error) {
+      throw StatementFailure(error, number, statements.size());
+    }
+  }
+  return report;
+}
+
+}  // namespace beehaul

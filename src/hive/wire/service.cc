@@ -1,0 +1,91 @@
+#include "hive/wire/service.h"
+
+#include <thrift/TApplicationException.h>
+#include <thrift/protocol/TBinaryProtocol.h>
+#include <thrift/transport/TVirtualTransport.h>
+
+#include "hive/server_errors.h"
+
+namespace beehaul::hive {
+namespace {
+
+namespace protocol = apache::thrift::protocol;
+
+// Thrift allocates for a length before the bytes arrive, so these bound what a false one costs.
+constexpr int32_t kMaxValueBytes = 100 << 20;
+constexpr int32_t kMaxListLength = 100'000;
+
+// NOLINTBEGIN(readability-identifier-naming): Thrift calls these by name.
+class ChannelTransport : public apache::thrift::transport::TVirtualTransport<ChannelTransport> {
+ public:
+  explicit ChannelTransport(Channel& channel) : channel_(channel) {}
+
+  uint32_t read(uint8_t* into, uint32_t length) {
+    const size_t count = channel_.Read({reinterpret_cast<char*>(into), length});
+    if (count == 0) {
+      throw Error(ErrorKind::kUnreachable, net::kClosed, "the Hive server closed the connection");
+    }
+    return static_cast<uint32_t>(count);
+  }
+  void write(const uint8_t* bytes, uint32_t length) { request_.append(bytes, bytes + length); }
+  void flush() override { channel_.Send(request_); }
+
+ private:
+  Channel& channel_;
+  std::string request_;
+};
+// NOLINTEND(readability-identifier-naming)
+
+// The arguments of every method are a struct whose field 1 is the request.
+void WriteCall(protocol::TProtocol& out, const std::string& method, int32_t sequence,
+               const apache::thrift::TBase& request) {
+  out.writeMessageBegin(method, protocol::T_CALL, sequence);
+  out.writeFieldBegin("req", protocol::T_STRUCT, 1);
+  request.write(&out);
+  out.writeFieldStop();
+  out.getTransport()->flush();
+}
+
+// Its result is a struct whose field 0 is the reply.
+void ReadReply(protocol::TProtocol& in, const std::string& method, int32_t sequence,
+               apache::thrift::TBase& reply) {
+  std::string name;
+  protocol::TMessageType kind{};
+  int32_t answered = 0;
+  in.readMessageBegin(name, kind, answered);
+  if (kind == protocol::T_EXCEPTION) {
+    apache::thrift::TApplicationException failure;
+    failure.read(&in);
+    throw BadReply(ServerWords(failure.what()));
+  }
+  if (kind != protocol::T_REPLY || name != method || answered != sequence) {
+    throw BadReply("it answers another call");
+  }
+  protocol::TType type{};
+  int16_t field = 0;
+  in.readFieldBegin(name, type, field);
+  if (type != protocol::T_STRUCT || field != 0) throw BadReply("it holds no result");
+  reply.read(&in);
+  in.readFieldBegin(name, type, field);
+  if (type != protocol::T_STOP) throw BadReply("it holds more than a result");
+}
+
+}  // namespace
+
+void Service::Exchange(const std::string& method, const apache::thrift::TBase& request,
+                       apache::thrift::TBase& reply) {
+  if (std::exchange(broken_, true)) {
+    throw Error(ErrorKind::kUnreachable, net::kClosed, "the connection to the Hive server broke");
+  }
+  protocol::TBinaryProtocol binary(std::make_shared<ChannelTransport>(*channel_), kMaxValueBytes,
+                                   kMaxListLength, /*strict_read=*/true, /*strict_write=*/true);
+  try {
+    WriteCall(binary, method, ++sequence_, request);
+    ReadReply(binary, method, sequence_, reply);
+  } catch (const apache::thrift::TException& failure) {
+    throw BadReply(failure.what());
+  }
+  broken_ = false;
+}
+
+}  // namespace beehaul::hive
