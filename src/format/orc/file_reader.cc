@@ -51,6 +51,14 @@ std::string ReadPostscript(const RandomInput& input) {
 
 }  // namespace
 
+std::vector<size_t> FileTail::FieldNumbers() const {
+  std::vector<size_t> numbers = {bare_root ? 0U : 1U};
+  for (const Field& field : schema.fields) {
+    numbers.push_back(numbers.back() + CountColumns(field.type));
+  }
+  return numbers;
+}
+
 struct FileReader::File {
   File(std::shared_ptr<const RandomInput> whole, std::string file_name)
       : name(std::move(file_name)),

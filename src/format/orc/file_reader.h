@@ -19,14 +19,16 @@ namespace beehaul::orc {
 
 // What the end of a file says. Where the file's own types are not Hive's, `schema` holds the
 // nearest: an instant is a timestamp in UTC, and a decimal with no precision is decimal(38,18).
+// The one field of a bare root is called "_col0".
 struct FileTail : FileFooter {
   std::vector<StoredKind> stored_kinds;  // by column number
-  // The rows are single values rather than structs. They are given as one column, "_col0".
-  bool bare_root = false;
   // What `schema` does not say about the file's types, as a phrase; usually empty. A file that is
   // written from `schema` would lose it.
   std::string lost_in_schema;
   bool encrypted = false;  // such a file's rows are refused
+
+  // The column number of each of the schema's fields, and then one past the last column.
+  std::vector<size_t> FieldNumbers() const;
 
   bool written_by_java() const { return writer.id.value_or(0) == 0; }
   // Where the file does not say, Java writers are taken to be hybrid and others proleptic.

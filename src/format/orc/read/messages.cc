@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "format/orc/fields.h"
+#include "format/orc/field_numbers.h"
 #include "format/orc/read/field_reader.h"
 
 namespace beehaul::orc {
@@ -10,6 +10,8 @@ namespace {
 
 // An empty message takes two bytes in the file and far more in memory, so lists have limits.
 constexpr size_t kMaxListLength = 1'000'000;
+// Old writers allowed more than a chunk's header can describe.
+constexpr uint64_t kMaxBufferSize = uint64_t{64} << 20;
 constexpr uint64_t kMaxStripeRows = uint64_t{1} << 32;
 
 void CheckListLength(size_t length, size_t limit, std::string_view things) {
@@ -86,9 +88,7 @@ void CheckReadable(const FileTail& tail) {
   if (tail.format_version[0] != 0) ThrowUnsupported("has a format later than 0.12");
   if (tail.compression == CompressionKind::kBrotli) ThrowUnsupported("is compressed with Brotli");
   if (tail.compression > CompressionKind::kBrotli) ThrowUnsupported("has an unknown codec");
-  if (tail.compression != CompressionKind::kNone && tail.buffer_size > kMaxChunkSize + 1) {
-    ThrowDamaged("its buffer size is out of range");
-  }
+  if (tail.buffer_size > kMaxBufferSize) ThrowDamaged("its buffer size is out of range");
 }
 
 }  // namespace

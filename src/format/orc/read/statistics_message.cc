@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "format/orc/fields.h"
+#include "format/orc/field_numbers.h"
 #include "format/orc/read/field_reader.h"
 #include "format/orc/read/messages.h"
 

@@ -37,7 +37,9 @@ StreamReader::StreamReader(const StreamSource& source, uint64_t offset, uint64_t
 void StreamReader::Refill(size_t size) {
   if (kept_ || !block_) {
     auto fresh = std::make_shared<Bytes>();
-    fresh->reserve(size);
+    // The last chunk overshoots, unless the stream is too short to have a full one.
+    const bool more_than_a_chunk = unfetched_ + fetched_window_.size() > source_.buffer_size / 8;
+    fresh->reserve(size + (more_than_a_chunk ? source_.buffer_size : 0));
     fresh->append(window_);
     block_ = std::move(fresh);
     kept_ = false;

@@ -41,10 +41,7 @@ StripeReader::StripeReader(const FileReader& file, size_t stripe, const ReadOpti
   if (!tail.bare_root && streams_.Has(0, StreamKind::kPresent)) {
     root_.emplace(Type{TypeKind::kStruct}, 0, streams_);
   }
-  std::vector<size_t> numbers = {tail.bare_root ? 0U : 1U};
-  for (const Field& field : tail.schema.fields) {
-    numbers.push_back(numbers.back() + CountColumns(field.type));
-  }
+  const std::vector<size_t> numbers = tail.FieldNumbers();
   columns_.reserve(options.columns->size());
   for (const size_t index : *options.columns) {
     columns_.emplace_back(tail.schema.fields.at(index).type, numbers[index], streams_);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "format/orc/fields.h"
+#include "format/orc/field_numbers.h"
 #include "format/orc/read/field_reader.h"
 #include "format/orc/read/messages.h"
 

@@ -1,0 +1,24 @@
+#include "beehaul/inspect.h"
+
+#include "api/session.h"
+#include "job/inspect/inspect.h"
+
+namespace beehaul {
+
+InspectReport Inspect(const InspectSpec& spec, const Control& control) {
+  Session session(spec.cluster, spec.resources, control);
+  const Location place = session.file_systems().Locate(spec.file);
+  const std::optional<FileStatus> status = place.file_system->Stat(place.path);
+  if (!status) {
+    throw Error(ErrorKind::kNotFound, kFsNotFound, "there is no such file").With("path", spec.file);
+  }
+  if (status->is_folder) {
+    throw Error(ErrorKind::kUsage, "inspect.folder", "this is a folder, not an ORC file")
+        .With("path", spec.file)
+        .Hint("name one of its files");
+  }
+  const orc::FileReader file(place.file_system->OpenRandom(*status), spec.file);
+  return DescribeOrcFile(file, spec.rows, session.runtime());
+}
+
+}  // namespace beehaul
