@@ -1,0 +1,27 @@
+#include "column/parse_one.h"
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "column/parse.h"
+#include "column/print.h"
+#include "column/text_arena.h"
+
+namespace beehaul {
+
+Column ParseOneValue(const Field& field, std::string_view text) {
+  const ValueParser parser(field.type);
+  Column value;
+  parser.Resize(value, 1);
+  const Misfit misfit = parser.Parse(TextArena(text.size()).Keep(text, value), value, 0);
+  if (misfit == Misfit::kNone) return value;
+  const Reject reject = parser.Explain(misfit, text);
+  throw Error(ErrorKind::kData, reject.code, reject.reason)
+      .With("column", Schema{{field}}.ToString())
+      .With("value", Excerpt(text));
+}
+
+std::string RespellValue(const Field& field, std::string_view text) {
+  return ValueText(field.type, ParseOneValue(field, text), 0);
+}
+
+}  // namespace beehaul
