@@ -1,9 +1,9 @@
 """Apache's example files, against the rows that Apache's own reader prints for them."""
 
+import ctypes
 import gzip
 import json
 import re
-import struct
 from decimal import Decimal
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\[\]{}:,]+')
@@ -18,10 +18,6 @@ def leaves(value):
     if list(value) in (["key", "value"], ["tag", "value"]):
         return leaves(list(value.values()))
     return leaves([list(item) for item in value.items()])
-
-
-def as_float(number):
-    return struct.pack("f", float(number))
 
 
 def matches(kind, text, expected):
@@ -40,10 +36,10 @@ def matches(kind, text, expected):
         return text == expected.rstrip(" ")
     if isinstance(expected, str):
         return text == expected
-    if kind in ("float", "double"):  # Apache prints 7 and 14 digits
-        return Decimal(f"{float(text):.{7 if kind == 'float' else 14}g}") == expected or (
-            kind == "float" and as_float(text) == as_float(expected)
-        )
+    if kind == "float":  # Apache prints 7 digits of a float, and 14 of a double
+        return Decimal(f"{ctypes.c_float(float(text)).value:.7g}") == expected
+    if kind == "double":
+        return Decimal(f"{float(text):.14g}") == expected
     return Decimal(text) == expected
 
 
