@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "base/workers.h"
-#include "column/print.h"
 #include "column/text_arena.h"
 #include "format/orc/file_reader.h"
 #include "format/orc/file_writer.h"
+#include "support/text_rows.h"
 
 namespace beehaul::orc {
 
@@ -43,18 +43,9 @@ inline Batches BatchesIn(const FileReader& file, const ReadOptions& options = {}
   return batches;
 }
 
-inline std::vector<std::string> LinesOf(const Schema& schema, const Batches& batches) {
-  std::vector<std::string> lines;
-  for (const auto& batch : batches) {
-    for (size_t row = 0; row < batch->rows; ++row) {
-      Bytes line;
-      for (size_t i = 0; i < schema.fields.size(); ++i) {
-        if (i != 0) line.push_back('|');
-        AppendValue(schema.fields[i].type, batch->columns[i], row, line);
-      }
-      lines.emplace_back(View(line));
-    }
-  }
+inline test::Lines LinesOf(const Schema& schema, const Batches& batches) {
+  test::Lines lines;
+  for (const auto& batch : batches) test::AddLines(schema, *batch, lines);
   return lines;
 }
 
