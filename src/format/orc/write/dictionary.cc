@@ -1,5 +1,6 @@
 #include "format/orc/write/dictionary.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>

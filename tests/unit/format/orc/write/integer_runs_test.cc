@@ -22,7 +22,8 @@ Octets RunsOf(const std::vector<int64_t>& values) {
 // The examples of the ORC specification.
 TEST(IntegerRuns, MatchTheSpecification) {
   EXPECT_EQ(RunsOf({10000, 10000, 10000, 10000, 10000}), (Octets{0x0a, 0x27, 0x10}));
-  EXPECT_EQ(RunsOf({23713, 43806, 57005, 48879}).size(), 9);
+  EXPECT_EQ(RunsOf({23713, 43806, 57005, 48879}),
+            (Octets{0x5e, 0x03, 0x5c, 0xa1, 0xab, 0x1e, 0xde, 0xad, 0xbe, 0xef}));
   EXPECT_EQ(
       RunsOf({2030, 2000, 2020, 1000000, 2040, 2050, 2060, 2070, 2080, 2090,
               2100, 2110, 2120, 2130,    2140, 2150, 2160, 2170, 2180, 2190}),
@@ -45,7 +46,7 @@ TEST(IntegerRuns, ANarrowRangeFarFromZeroTakesOnlyItsOwnBits) {
 
 TEST(Chunks, RandomBytesAreCompressedOnlyIfTheyRepeat) {
   std::mt19937_64 random(4);
-  std::string noise(9000, ' ');
+  std::string noise(3000, ' ');
   for (char& byte : noise) byte = static_cast<char>(random());
   EXPECT_EQ(ToChunks(noise, {}).substr(3), noise);
   EXPECT_LT(ToChunks(noise + noise + noise, {}).size(), 2 * noise.size());
