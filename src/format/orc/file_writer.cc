@@ -84,7 +84,8 @@ class FileWriter::Pipeline {
     const bool ends_group = slice.ends_group;
     unchecked_weight_ = ends_group ? 0 : unchecked_weight_ + slice.weight;
     encoding_weight_ += slice.weight;
-    encoding_.Push([this, slice = std::move(slice)] { return EncodeSlice(slice, plan_, workers_); });
+    encoding_.Push(
+        [this, slice = std::move(slice)] { return EncodeSlice(slice, plan_, workers_); });
     while (encoding_.size() >= 2 * size_t{workers_.threads()} ||
            encoding_weight_ > shares_.encoding) {
       CollectOne();

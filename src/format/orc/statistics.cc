@@ -108,7 +108,8 @@ void MergeTyped(DecimalStatistics& total, const DecimalStatistics& part) {
   total.sum.reset();
   if (!sums) return;
   auto& [sum, more] = *sums;
-  if (MatchScales(sum, more) && !__builtin_add_overflow(sum.unscaled, more.unscaled, &sum.unscaled)) {
+  if (MatchScales(sum, more) &&
+      !__builtin_add_overflow(sum.unscaled, more.unscaled, &sum.unscaled)) {
     total.sum = DecimalText(sum);
   }
 }

@@ -41,7 +41,7 @@ void Container::WriteStripe(std::vector<EncodedSlice> slices, Workers& workers) 
   slices.clear();
 
   StripeFooter footer{.zone = plan_.provenance.zone};
-  const auto write_streams = [&](std::vector<StripeColumn::Stream> StripeColumn::*streams) {
+  const auto write_streams = [&](std::vector<StripeColumn::Stream> StripeColumn::* streams) {
     const uint64_t start = size_;
     for (uint32_t i = 0; i < columns.size(); ++i) {
       for (const auto& [kind, content] : std::exchange(columns[i].*streams, {})) {
@@ -96,7 +96,8 @@ void Container::WriteTail() {
 void Container::Record(const StripeInformation& stripe, const StripeStatistics& statistics) {
   stripes_.push_back(stripe);
   stripe_statistics_ += StripeStatisticsEntry(statistics);
-  for (size_t i = 0; i < statistics.size(); ++i) MergeStatistics(file_statistics_[i], statistics[i]);
+  for (size_t i = 0; i < statistics.size(); ++i)
+    MergeStatistics(file_statistics_[i], statistics[i]);
 }
 
 void Container::Write(std::string_view bytes) {

@@ -66,11 +66,10 @@ void FinishDecimals(std::span<const Unscaled> values, std::string_view varints, 
   const int scale = column.type->scale;
   out.data = Piece(varints, options);
   Bytes scales;
-  AppendRepeatedInteger(scale, values.size(), Sign::kSigned, scales);
+  AppendRepeatedInteger(scale, values.size(), Signedness::kSigned, scales);
   out.extra = Piece(View(scales), options);
-  out.statistics.typed =
-      DecimalStatistics{DecimalText({least, scale}), DecimalText({most, scale}),
-                        sum ? DecimalText({*sum, scale}) : std::nullopt};
+  out.statistics.typed = DecimalStatistics{DecimalText({least, scale}), DecimalText({most, scale}),
+                                           sum ? DecimalText({*sum, scale}) : std::nullopt};
   if (!column.bloom) return;
   for (const Unscaled value : values) {
     if (const auto text = DecimalText({value, scale})) out.bloom.Add(*text);
@@ -94,7 +93,8 @@ void EncodeDecimals(std::span<const Int128> values, const ColumnPlan& column, co
   // A wide type mostly holds small values.
   if (std::ranges::all_of(values, [](Int128 v) { return v == static_cast<int64_t>(v); })) {
     Buffer<int64_t> narrow(values.size());
-    std::ranges::transform(values, narrow.begin(), [](Int128 v) { return static_cast<int64_t>(v); });
+    std::ranges::transform(values, narrow.begin(),
+                           [](Int128 v) { return static_cast<int64_t>(v); });
     EncodeDecimals(std::span<const int64_t>(narrow), column, plan, out);
     return;
   }

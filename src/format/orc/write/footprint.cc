@@ -17,9 +17,9 @@ Footprint::Sizes SizesOfDictionary(const SliceDictionary& dictionary) {
   const uint64_t entries = dictionary.lengths.size();
   // The more a slice's texts repeat, the likelier it is that other slices have the same ones.
   const uint64_t new_text = dictionary.entries.size() * entries / values / 2;
-  return {(values * BitsOf(entries - 1) / 8) + new_text,
-          (values * sizeof(uint16_t)) + dictionary.entries.size() + new_text +
-              (entries * kBytesToMergeAnEntry)};
+  return {(values * BitsOf(entries - 1) / 8) + new_text, (values * sizeof(uint16_t)) +
+                                                             dictionary.entries.size() + new_text +
+                                                             (entries * kBytesToMergeAnEntry)};
 }
 
 }  // namespace

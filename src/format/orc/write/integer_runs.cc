@@ -45,7 +45,8 @@ int WidthFor(int bits, int information) {
 // each value.
 class RunChooser {
  public:
-  RunChooser(Run first, Sign sign, Codec codec) : sign_(sign), compressed_(codec != Codec::kNone) {
+  RunChooser(Run first, Signedness sign, Codec codec)
+      : sign_(sign), compressed_(codec != Codec::kNone) {
     if (compressed_) value_information_ = InformationIn(first);
   }
 
@@ -94,11 +95,13 @@ class RunChooser {
   Plan Choose(Run run) {
     const Extent extent = ExtentOf(run);
     if (extent.least == extent.most) return {};
-    const int64_t wider = ToZigzag(extent.least) > ToZigzag(extent.most) ? extent.least : extent.most;
-    const int bits = BitsOf(sign_ == Sign::kSigned ? ToZigzag(wider) : extent.least | extent.most);
+    const int64_t wider =
+        ToZigzag(extent.least) > ToZigzag(extent.most) ? extent.least : extent.most;
+    const int bits =
+        BitsOf(sign_ == Signedness::kSigned ? ToZigzag(wider) : extent.least | extent.most);
     const Plan direct{Plan::kDirect, WidthFor(bits, value_information_)};
     const int widest = BitsOf(extent.span());
-    if (run.size() <= 3 || widest == 64 || (sign_ == Sign::kUnsigned && extent.least < 0)) {
+    if (run.size() <= 3 || widest == 64 || (sign_ == Signedness::kUnsigned && extent.least < 0)) {
       return direct;
     }
     if (const std::optional<int> width = DeltaWidth(run)) return {Plan::kDelta, *width};
@@ -155,7 +158,7 @@ class RunChooser {
     return best;
   }
 
-  Sign sign_;
+  Signedness sign_;
   bool compressed_;
   int value_information_ = 64;
   std::optional<int> step_information_;
@@ -163,7 +166,7 @@ class RunChooser {
 
 }  // namespace
 
-void AppendIntegerRuns(std::span<const int64_t> values, Sign sign, Codec codec, Bytes& out) {
+void AppendIntegerRuns(std::span<const int64_t> values, Signedness sign, Codec codec, Bytes& out) {
   const auto window_at = [&](size_t i) {
     return values.subspan(i, std::min(kLongestRun, values.size() - i));
   };
@@ -176,7 +179,7 @@ void AppendIntegerRuns(std::span<const int64_t> values, Sign sign, Codec codec, 
   }
 }
 
-void AppendRepeatedInteger(int64_t value, size_t count, Sign sign, Bytes& out) {
+void AppendRepeatedInteger(int64_t value, size_t count, Signedness sign, Bytes& out) {
   for (size_t i = 0; i < count; i += kLongestRun) {
     char* room = out.extend(2 * kMostBytesPerValue);
     const char* end = PutRepeatedRun(value, std::min(kLongestRun, count - i), sign, room);

@@ -24,11 +24,12 @@ char* PutRunHeader(RunForm form, int width, size_t count, char* out) {
   return PutBigEndian((kind << 9) | (count - 1), 2, out);
 }
 
-uint64_t StoredInteger(int64_t value, Sign sign) {
-  return sign == Sign::kSigned ? ToZigzag(value) : static_cast<uint64_t>(value);
+uint64_t StoredInteger(int64_t value, Signedness sign) {
+  return sign == Signedness::kSigned ? ToZigzag(value) : static_cast<uint64_t>(value);
 }
 
-char* PutDeltaHead(int64_t first, int64_t step, size_t count, Sign sign, int width, char* out) {
+char* PutDeltaHead(int64_t first, int64_t step, size_t count, Signedness sign, int width,
+                   char* out) {
   out = PutRunHeader(RunForm::kDelta, width, count, out);
   return PutVarint(ToZigzag(step), PutVarint(StoredInteger(first, sign), out));
 }
@@ -61,7 +62,7 @@ PatchList TakePatches(std::span<uint64_t> offsets, int width, int patch_width) {
 
 }  // namespace
 
-char* PutRepeatedRun(int64_t value, size_t count, Sign sign, char* out) {
+char* PutRepeatedRun(int64_t value, size_t count, Signedness sign, char* out) {
   if (count > kLongestShortRepeat) return PutDeltaHead(value, 0, count, sign, 0, out);
   const uint64_t stored = StoredInteger(value, sign);
   if (count < kShortestRepeat) {
@@ -73,14 +74,14 @@ char* PutRepeatedRun(int64_t value, size_t count, Sign sign, char* out) {
   return PutBigEndian(stored, bytes, out);
 }
 
-char* PutDirectRun(Run run, Sign sign, int width, char* out) {
+char* PutDirectRun(Run run, Signedness sign, int width, char* out) {
   uint64_t stored[kLongestRun + 7];
   for (size_t i = 0; i < run.size(); ++i) stored[i] = StoredInteger(run[i], sign);
   out = PutRunHeader(RunForm::kDirect, width, run.size(), out);
   return PackBits(stored, run.size(), width, out);
 }
 
-char* PutDeltaRun(Run run, Sign sign, int width, char* out) {
+char* PutDeltaRun(Run run, Signedness sign, int width, char* out) {
   out = PutDeltaHead(run[0], run[1] - run[0], run.size(), sign, width, out);
   if (width == 0) return out;
   uint64_t steps[kLongestRun + 7];

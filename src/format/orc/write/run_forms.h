@@ -18,13 +18,13 @@ inline constexpr int kMostPatchedBits = 56;
 using Run = std::span<const int64_t>;
 
 // A short repeat where the length allows.
-char* PutRepeatedRun(int64_t value, size_t count, Sign sign, char* out);
+char* PutRepeatedRun(int64_t value, size_t count, Signedness sign, char* out);
 
-char* PutDirectRun(Run run, Sign sign, int width, char* out);
+char* PutDirectRun(Run run, Signedness sign, int width, char* out);
 
 // At least three values, whose steps do not overflow, and go down only if the first one does.
 // `width` is 2 or more, or 0 when all steps are equal.
-char* PutDeltaRun(Run run, Sign sign, int width, char* out);
+char* PutDeltaRun(Run run, Signedness sign, int width, char* out);
 
 // Offsets from `base`, of which at most kMostPatches need more than `width` bits and none more than
 // `widest`.

@@ -37,10 +37,10 @@ struct SliceDictionary {
 };
 
 struct ColumnSlice {
-  size_t rows = 0;      // NULLs included
-  std::string present;  // packed flags; empty when no row is NULL
-  Piece data;           // for a boolean column, packed flags
-  Piece extra;          // lengths, scales or nanoseconds
+  size_t rows = 0;                            // NULLs included
+  std::string present;                        // packed flags; empty when no row is NULL
+  Piece data;                                 // for a boolean column, packed flags
+  Piece extra;                                // lengths, scales or nanoseconds
   std::optional<SliceDictionary> dictionary;  // instead of the two pieces
   ColumnStatistics statistics;
   BloomFilter bloom;

@@ -39,7 +39,7 @@ void Select(Selection& selection, const Column& column, size_t begin, size_t end
 template <typename T>
 class DenseValues {
  public:
-  DenseValues(const Selection& selection, Buffer<T> Column::*array, const ColumnSlice& slice) {
+  DenseValues(const Selection& selection, Buffer<T> Column::* array, const ColumnSlice& slice) {
     const size_t count = slice.statistics.values;
     if (selection.size() == 1 && count == slice.rows) {
       values_ = {&(selection[0].column->*array)[selection[0].begin], count};

@@ -152,7 +152,7 @@ class ColumnJoiner {
         Whole(StreamKind::kDictionaryData, std::move(dictionary->entries)));
   }
 
-  void JoinPieces(StreamKind kind, Piece ColumnSlice::*piece, Form form) {
+  void JoinPieces(StreamKind kind, Piece ColumnSlice::* piece, Form form) {
     StreamJoiner joiner(options_);
     for (const auto& group : groups_) {
       joiner.Mark();

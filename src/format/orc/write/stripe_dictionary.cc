@@ -37,7 +37,7 @@ void Renumber(ColumnSlice& slice, std::span<const uint32_t> places, const OrcOpt
   Buffer<int64_t> values(numbers.size());
   std::ranges::transform(numbers, values.begin(), [&](uint16_t number) { return places[number]; });
   Bytes bytes;
-  AppendIntegerRuns(values, Sign::kUnsigned, options.codec, bytes);
+  AppendIntegerRuns(values, Signedness::kUnsigned, options.codec, bytes);
   slice.data = Piece(View(bytes), options);
   slice.dictionary.reset();
 }

@@ -81,7 +81,7 @@ uint64_t EncodeDirectly(Texts texts, const OrcOptions& options, ColumnSlice& out
   for (const std::string_view text : texts) next = PutText(text, next);
   out.data = Piece(View(bytes), options);
   bytes.clear();
-  AppendIntegerRuns(lengths, Sign::kUnsigned, options.codec, bytes);
+  AppendIntegerRuns(lengths, Signedness::kUnsigned, options.codec, bytes);
   out.extra = Piece(View(bytes), options);
   return total;
 }

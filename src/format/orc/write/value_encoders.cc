@@ -13,7 +13,7 @@
 namespace beehaul::orc {
 namespace {
 
-Piece IntegerPiece(Integers values, Sign sign, const OrcOptions& options) {
+Piece IntegerPiece(Integers values, Signedness sign, const OrcOptions& options) {
   Bytes bytes;
   AppendIntegerRuns(values, sign, options.codec, bytes);
   return {View(bytes), options};
@@ -77,7 +77,7 @@ void EncodeIntegers(Integers values, const ColumnPlan& column, const FilePlan& p
     AppendByteRuns(View(Narrowed<char>(values)), bytes);
     out.data = Piece(View(bytes), plan.options);
   } else {
-    out.data = IntegerPiece(values, Sign::kSigned, plan.options);
+    out.data = IntegerPiece(values, Signedness::kSigned, plan.options);
   }
   if (kind == TypeKind::kDate) {
     out.statistics.typed =
@@ -112,14 +112,14 @@ void EncodeTimestamps(Integers seconds, std::span<const int32_t> nanos, const Fi
     values[i] = static_cast<int64_t>(static_cast<uint64_t>(seconds[i]) - kTimestampEpoch +
                                      (rounded_up ? 1 : 0));
   }
-  out.data = IntegerPiece(values, Sign::kSigned, plan.options);
+  out.data = IntegerPiece(values, Signedness::kSigned, plan.options);
   std::ranges::transform(nanos, values.begin(), StoredNanos);
-  out.extra = IntegerPiece(values, Sign::kUnsigned, plan.options);
+  out.extra = IntegerPiece(values, Signedness::kUnsigned, plan.options);
   out.statistics.typed = WidenedBounds(ExtentOf(seconds), stored);
 }
 
 void EncodeSizes(Integers sizes, const FilePlan& plan, ColumnSlice& out) {
-  out.extra = IntegerPiece(sizes, Sign::kUnsigned, plan.options);
+  out.extra = IntegerPiece(sizes, Signedness::kUnsigned, plan.options);
   const Extent extent = ExtentOf(sizes);
   out.statistics.typed = CollectionStatistics{extent.least, extent.most, extent.sum};
 }
