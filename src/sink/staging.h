@@ -20,6 +20,8 @@ struct HiveTextFormat {
   std::string null_text = "\\N";
   int header_lines = 0;
   int footer_lines = 0;
+
+  bool operator==(const HiveTextFormat& other) const = default;
 };
 
 using FileFormat = std::variant<OrcOptions, HiveTextFormat>;
