@@ -15,7 +15,7 @@ using Octets = std::vector<uint8_t>;
 
 Octets RunsOf(const std::vector<int64_t>& values) {
   Bytes bytes;
-  AppendIntegerRuns(values, Sign::kUnsigned, Codec::kNone, bytes);
+  AppendIntegerRuns(values, Signedness::kUnsigned, Codec::kNone, bytes);
   return {bytes.begin(), bytes.end()};
 }
 
