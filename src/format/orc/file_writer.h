@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/streams.h"
 #include "beehaul/batch.h"
@@ -31,6 +32,9 @@ struct Provenance {
   // padded only if they were.
   bool stored_values = false;
   bool bare_root = false;  // as in FileFooter
+  // Another file's type messages, one for each column, to be written instead of the schema's. They
+  // keep what a Schema cannot say, such as attributes.
+  std::vector<std::string> stored_types;
 };
 
 // Throws a usage Error for sizes out of range, or a bloom column that `schema` cannot serve.

@@ -183,7 +183,12 @@ std::string FooterMessage(const FilePlan& plan, std::span<const StripeInformatio
   out.add_uint64(field::footer::kHeaderLength, kMagic.size());
   out.add_uint64(field::footer::kContentLength, end);
   for (const StripeInformation& stripe : stripes) PutStripe(out, stripe);
-  for (const ColumnPlan& column : plan.columns) PutType(out, column);
+  if (provenance.stored_types.empty()) {
+    for (const ColumnPlan& column : plan.columns) PutType(out, column);
+  }
+  for (const std::string& type : provenance.stored_types) {
+    out.add_message(field::footer::kTypes, type);
+  }
   for (const auto& [name, value] : provenance.user_metadata) {
     pbf_writer message(out, field::footer::kUserMetadata);
     message.add_string(field::user_metadata::kName, name);
