@@ -22,9 +22,10 @@ namespace beehaul::orc {
 // The one field of a bare root is called "_col0".
 struct FileTail : FileFooter {
   std::vector<StoredKind> stored_kinds;  // by column number
-  // What `schema` does not say about the file's types, as a phrase; usually empty. A file that is
-  // written from `schema` would lose it.
+  // What `schema` does not say about the file's types, as a phrase; usually empty. If it is not, a
+  // copy keeps it by taking `stored_types`, the footer's type messages, into its Provenance.
   std::string lost_in_schema;
+  std::vector<std::string> stored_types;
   bool encrypted = false;  // such a file's rows are refused
 
   // The column number of each of the schema's fields, and then one past the last column.

@@ -114,6 +114,7 @@ class TypeTreeBuilder {
 void ParseTypes(const std::vector<std::string_view>& messages, FileTail& tail) {
   Type root = TypeTreeBuilder(messages, tail).Build(0, 0);
   if (tail.stored_kinds.size() != messages.size()) ThrowDamaged("its types do not form a tree");
+  if (!tail.lost_in_schema.empty()) tail.stored_types.assign(messages.begin(), messages.end());
   tail.bare_root = root.kind != TypeKind::kStruct;
   if (tail.bare_root) {
     tail.schema.fields.push_back({"_col0", std::move(root)});
