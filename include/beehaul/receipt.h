@@ -22,7 +22,7 @@ struct Receipt {
   uint64_t rows_read = 0;
   uint64_t rows_written = 0;
   uint64_t rows_rejected = 0;
-  uint64_t folders = 0;
+  uint64_t partitions = 0;
   uint64_t files_added = 0;
   uint64_t bytes_added = 0;
   uint64_t files_retired = 0;

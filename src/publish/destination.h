@@ -17,6 +17,8 @@ struct Delivery {
   uint64_t rows_rejected = 0;
   std::string source;
   std::string source_fingerprint;
+  // The values of the partition keys as Hive prints them, if the options fix them all.
+  std::optional<PartitionValues> fixed_partition;
 };
 
 // A file, folder or table that one run publishes to. Opening one changes nothing and refuses what

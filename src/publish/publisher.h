@@ -22,6 +22,8 @@ struct NewFile {
   std::string extension;
   // Left unset, it gets those of a file created in its folder.
   std::optional<AccessRights> rights;
+  // If set, the run fails unless the staged file is this long.
+  std::optional<uint64_t> bytes;
 };
 
 // What one run does to one folder: the root, or a partition anywhere on the root's file system.
@@ -34,6 +36,11 @@ struct FolderChange {
   HiveChange hive;
 };
 
+struct Plan {
+  std::vector<FolderChange> changes;
+  TableChange table;
+};
+
 // One run's way to change what readers see: stage, lock, commit a journal, switch. To publish
 // several times, make one for each. Destroying it unpublished removes what it staged.
 class Publisher {
@@ -41,6 +48,10 @@ class Publisher {
   // Changes nothing.
   Publisher(Site site, Runtime& runtime);
   ~Publisher();
+  Publisher(const Publisher&) = delete;
+  Publisher& operator=(const Publisher&) = delete;
+
+  const Site& site() const { return site_; }
 
   // Finishes or undoes a run that died. Call it before reading anything in the target.
   void SettleEarlierRuns();
@@ -56,15 +67,21 @@ class Publisher {
     bool done_before = false;
   };
   Outcome Publish(Receipt receipt, const std::function<std::vector<FolderChange>()>& plan);
+  // The same for a run that Hive must hear of.
+  Outcome PublishPlan(Receipt receipt, const std::function<Plan()>& plan);
 
  private:
+  Outcome PublishLocked(Receipt receipt, const std::function<Plan()>& plan);
+
   Site site_;
   Runtime& runtime_;
   std::unique_ptr<Workspace> workspace_;
 };
 
-// A folder's entries that readers see; none if it is missing. Throws an Error of kind kBusy if
-// guards stand there.
+// Throws an Error of kind kBusy if a guard is among a folder's `entries`.
+void RequireNoGuards(FileSystem& file_system, const std::vector<FileStatus>& entries);
+
+// A folder's entries that readers see; none if it is missing. It requires no guards.
 std::vector<FileStatus> VisibleEntries(FileSystem& file_system, const Path& folder);
 
 }  // namespace beehaul::publish

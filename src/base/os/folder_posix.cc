@@ -3,6 +3,7 @@
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -117,7 +118,9 @@ void MakeFolder(const std::string& path, uint32_t mode) {
 }
 
 void RenameNew(const std::string& from, const std::string& to) {
-  int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+  // By number, since C libraries older than 2018 have no function for it.
+  constexpr unsigned kNoReplace = 1;
+  auto result = syscall(SYS_renameat2, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), kNoReplace);
   if (result != 0 && (errno == EINVAL || errno == ENOSYS)) result = RenameAfterLooking(from, to);
   if (result != 0) throw FolderCallError("rename", from).With("to", to);
   SyncFolderOf(to);

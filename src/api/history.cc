@@ -1,0 +1,30 @@
+#include "beehaul/history.h"
+
+#include <algorithm>
+
+#include "api/sites.h"
+#include "beehaul/error.h"
+#include "publish/history.h"
+
+namespace beehaul {
+
+HistoryReport History(const HistorySpec& spec, const Control& control) {
+  Session session(spec.cluster, {}, control);
+  const TargetSites found = FindSites(spec.target, "", session);
+  if (!found.exists) {
+    throw Error(ErrorKind::kNotFound, "publish.no_target", "the target does not exist")
+        .With("target", found.name);
+  }
+  HistoryReport report{.target = found.name};
+  for (const publish::Site& site : found.sites) {
+    for (Receipt& receipt : publish::ReadHistory(site)) {
+      if (found.file.empty() || receipt.file == found.file) {
+        report.runs.push_back(std::move(receipt));
+      }
+    }
+  }
+  std::ranges::sort(report.runs, {}, &Receipt::run);
+  return report;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,55 @@
+#include "beehaul/history.h"
+
+#include "cli/console.h"
+#include "cli/flags/cluster_flags.h"
+#include "cli/invocation.h"
+#include "cli/receipts.h"
+#include "cli/verb.h"
+#include "cli/wording.h"
+
+namespace beehaul::cli {
+namespace {
+
+std::string HistoryTable(const std::vector<Receipt>& runs) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(runs.size());
+  for (const Receipt& run : runs) {
+    rows.push_back({run.time, run.user + "@" + run.host,
+                    run.mode.empty() ? run.action : run.action + " " + run.mode, run.run_id,
+                    run.partition, std::to_string(run.rows_written),
+                    std::to_string(run.rows_rejected), std::to_string(run.files_added),
+                    std::to_string(run.files_retired), run.source});
+  }
+  return TableText({"time", "who", "what", "run id", "partition", "rows", "rejected", "files added",
+                    "retired", "source"},
+                   rows);
+}
+
+void RunHistory(const Invocation& invocation, Console& console) {
+  const HistoryReport report =
+      History({.target = invocation.operands()[0], .cluster = ReadClusterOptions(invocation)},
+              console.control());
+  // As text the runs are one table, which goes out with the first.
+  std::string table = HistoryTable(report.runs);
+  for (const Receipt& run : report.runs) {
+    console.Item("run", ReceiptRecord(run), std::exchange(table, {}));
+  }
+  console.Finish({{"target", report.target}, {"runs", report.runs.size()}},
+                 Counted(report.runs.size(), "run") + " published to " + report.target);
+}
+
+Verb HistoryVerb() {
+  return {
+      .name = "history",
+      .rank = 70,
+      .summary = "Show who loaded what into a target, when, and from where",
+      .operands = "TARGET",
+      .examples = {"beehaul history hive:sales.orders", "beehaul history hdfs:/data/orders --json"},
+      .flags = {ClusterFlags()},
+      .run = RunHistory};
+}
+
+const VerbRegistration kHistory(HistoryVerb);
+
+}  // namespace
+}  // namespace beehaul::cli

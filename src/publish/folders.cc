@@ -1,0 +1,87 @@
+#include "publish/folders.h"
+
+#include "base/workers.h"
+
+namespace beehaul::publish {
+namespace {
+
+constexpr unsigned kCallsInFlight = 16;
+constexpr int kLedgerAttempts = 20;
+
+FileStatus MakeLedgerFolderOnce(const Site& site, const Path& folder) {
+  FileSystem& files = site.files();
+  std::optional<FileStatus> root = files.Stat(site.root.path);
+  if (!root) {
+    files.MakeFolders(site.root.path, kFolderMode);
+    root = files.Stat(site.root.path);
+  }
+  if (!root) {
+    throw Error(ErrorKind::kNotFound, kFsNotFound, "the target's folder was removed")
+        .With("path", site.root.Spell());
+  }
+  if (!files.Stat(site.Ledger())) MakeFolderLike(files, site.Ledger(), *root);
+  MakeFolderLike(files, folder, *root);
+  return *root;
+}
+
+}  // namespace
+
+bool Unless(std::string_view code, const std::function<void()>& call) {
+  try {
+    call();
+    return true;
+  } catch (const Error& error) {
+    if (error.code() != code) throw;
+    return false;
+  }
+}
+
+void InParallel(size_t count, const std::function<void(size_t)>& call) {
+  Workers(kCallsInFlight).ForEach(count, call);
+}
+
+std::vector<FileStatus> ListIfThere(FileSystem& files, const Path& folder) {
+  std::vector<FileStatus> entries;
+  Unless(kFsNotFound, [&] { entries = files.List(folder); });
+  return entries;
+}
+
+Names NamesOf(const std::vector<FileStatus>& entries) {
+  Names names;
+  for (const FileStatus& entry : entries) names.emplace(entry.path.Name());
+  return names;
+}
+
+void Mark(FileSystem& files, const Path& path) {
+  Unless(kFsExists, [&] { files.Create(path, kFileMode)->Close(); });
+}
+
+bool RemoveIfEmpty(FileSystem& files, const Path& folder) {
+  bool removed = false;
+  // Another user's folder may be protected by the sticky bit.
+  Unless(kFsPermission,
+         [&] { removed = Unless(kFsNotEmpty, [&] { files.Remove(folder, false); }); });
+  return removed;
+}
+
+void MakeFolderLike(FileSystem& files, const Path& folder, const FileStatus& model) {
+  const uint32_t mode = model.mode | 0700;
+  files.MakeFolders(folder, mode);
+  // Past the umask. Only a group's members may give a folder to it; for others it stays as made.
+  Unless(kFsPermission, [&] {
+    const bool group_writes = (mode & 0022) == 0020;
+    files.SetRights(
+        folder, {.mode = mode, .group = group_writes ? std::optional(model.group) : std::nullopt});
+  });
+}
+
+FileStatus MakeLedgerFolder(const Site& site, const Path& folder) {
+  // A run that ends removes the ledger if it is empty, perhaps between two of our calls.
+  for (int attempt = 1; attempt < kLedgerAttempts; ++attempt) {
+    FileStatus root;
+    if (Unless(kFsNotFound, [&] { root = MakeLedgerFolderOnce(site, folder); })) return root;
+  }
+  return MakeLedgerFolderOnce(site, folder);
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "beehaul/error.h"
+#include "publish/site.h"
+
+// File-system calls in the forms that publishing needs.
+namespace beehaul::publish {
+
+using Names = std::set<std::string, std::less<>>;
+
+// False if `call` threw an Error with this code.
+bool Unless(std::string_view code, const std::function<void()>& call);
+
+// Overlaps the round trips of call(0) to call(count - 1). None is in flight once this ends.
+void InParallel(size_t count, const std::function<void(size_t)>& call);
+
+std::vector<FileStatus> ListIfThere(FileSystem& files, const Path& folder);
+Names NamesOf(const std::vector<FileStatus>& entries);
+
+// Makes an empty file. Unlike making a folder, this fails once the folder above has been taken.
+void Mark(FileSystem& files, const Path& path);
+bool RemoveIfEmpty(FileSystem& files, const Path& folder);
+
+// Makes a folder that lets in whoever `model` does, so that they can recover each other's runs.
+void MakeFolderLike(FileSystem& files, const Path& folder, const FileStatus& model);
+// The same for a folder in the ledger, which is made too. Gives the root's status.
+FileStatus MakeLedgerFolder(const Site& site, const Path& folder);
+
+}  // namespace beehaul::publish

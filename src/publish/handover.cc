@@ -1,0 +1,167 @@
+#include "publish/handover.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "publish/catalog.h"
+#include "publish/folders.h"
+
+namespace beehaul::publish {
+namespace {
+
+// What became of a statement that was sent and not heard of again.
+enum class Fate {
+  kDone,
+  kRepeatable,
+  kPartlyMoved,  // the rest of its files can follow
+  kLost,         // it took no effect, and some of its files are gone
+  kUnknown,
+};
+
+class Courier {
+ public:
+  Courier(const Site& site, Lock& lock, const Journal& journal, Assumption assume)
+      : site_(site), files_(site.files()), lock_(lock), journal_(journal), assume_(assume) {}
+
+  std::optional<Error> Run() {
+    const Names marks = NamesOf(files_.List(lock_.run().path));
+    for (size_t i = 0; i < journal_.steps.size(); ++i) {
+      if (marks.contains(DoneMark(i).Name())) continue;
+      std::optional<Error> failure = marks.contains(SentMark(i).Name()) ? Resume(i) : Send(i);
+      if (failure) return GiveUp(i, *failure);
+      Mark(files_, DoneMark(i));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Path SentMark(size_t step) const { return lock_.run().path / fmt::format("sent-{}", step); }
+  Path DoneMark(size_t step) const { return lock_.run().path / fmt::format("done-{}", step); }
+
+  void Execute(size_t index, bool overwrite) {
+    site_.catalog->HandOver(journal_, journal_.steps[index],
+                            {site_.root.file_system, lock_.run().Assembled(index)}, overwrite);
+  }
+
+  // These give the Error of a step that is known to have changed nothing.
+  std::optional<Error> Send(size_t index) {
+    Mark(files_, SentMark(index));
+    try {
+      Execute(index, journal_.overwrites());
+      return std::nullopt;
+    } catch (const Error& error) {
+      if (site_.catalog->ChangedNothing(error)) {
+        files_.Remove(SentMark(index), false);
+        return error;
+      }
+      lock_.Fence();
+      cause_ = error;
+      return Resume(index);
+    }
+  }
+
+  // The statement can no longer reach its files, since the lock's claim has been renamed.
+  std::optional<Error> Resume(size_t index) {
+    const Fate fate = FateOf(index);
+    // The user's word holds for the statement they were asked about, and no later one.
+    const Assumption assume = cause_ ? Assumption::kNone : assume_;
+    if (fate == Fate::kUnknown && assume == Assumption::kNone) throw Uncertain(index);
+    if (fate == Fate::kUnknown && assume == Assumption::kDone) return std::nullopt;
+    if (fate == Fate::kDone) {
+      site_.catalog->CompleteLoad(journal_, journal_.steps[index]);
+      return std::nullopt;
+    }
+    if (fate == Fate::kLost || (fate == Fate::kUnknown && FilesLeft(index) == 0)) {
+      return cause_.value_or(
+          Error(ErrorKind::kUnreachable, "publish.files_lost", "Hive dropped the staged files")
+              .Hint("run the load again"));
+    }
+    try {
+      Execute(index, journal_.overwrites() && fate != Fate::kPartlyMoved);
+      return std::nullopt;
+    } catch (const Error& error) {
+      if (assume == Assumption::kUndone && site_.catalog->ChangedNothing(error)) return error;
+      lock_.Fence();
+      // An overwrite may have removed the old rows, but a failed append that moved nothing is void.
+      if (!journal_.overwrites() && FateOf(index) == Fate::kRepeatable) return error;
+      if (assume == Assumption::kUndone && FateOf(index) == Fate::kRepeatable)
+        return Partial(error);
+      throw;
+    }
+  }
+
+  size_t FilesLeft(size_t index) const {
+    return ListIfThere(files_, lock_.run().Assembled(index)).size();
+  }
+
+  Fate FateOf(size_t index) const {
+    const Step& step = journal_.steps[index];
+    if (step.hive.handover == Handover::kInsert) {
+      return journal_.overwrites() ? Fate::kRepeatable : Fate::kUnknown;
+    }
+    const Names left = NamesOf(ListIfThere(files_, lock_.run().Assembled(index)));
+    if (journal_.table.transactional) {
+      // The transaction commits only after the last file has moved.
+      if (left.size() == step.arrivals.size()) return Fate::kRepeatable;
+      return left.empty() ? Fate::kUnknown : Fate::kLost;
+    }
+    if (left.empty()) return Fate::kDone;
+    const bool all_left = left.size() == step.arrivals.size();
+    if (all_left && journal_.overwrites()) return Fate::kRepeatable;
+    // Into an encryption zone Hive copies, so a file can be in both places.
+    bool copied = false;
+    Unless(kFsPermission, [&] {
+      copied = std::ranges::any_of(left, [&](const std::string& name) {
+        return files_.Stat(step.folder / name).has_value();
+      });
+    });
+    if (copied) return Fate::kUnknown;
+    return all_left ? Fate::kRepeatable : Fate::kPartlyMoved;
+  }
+
+  Error GiveUp(size_t index, const Error& failure) const {
+    if (index == 0) return failure;
+    if (assume_ == Assumption::kUndone ||
+        FilesLeft(index) < journal_.steps[index].arrivals.size()) {
+      return Partial(failure).With("partitions loaded",
+                                   fmt::format("{} of {}", index, journal_.steps.size()));
+    }
+    throw Error(failure).With("to give up the rest", "add --assume undone");
+  }
+
+  static Error Partial(const Error& failure) {
+    return Error(ErrorKind::kPartial, "publish.given_up",
+                 fmt::format("the run was given up part-way: {}", failure.what()))
+        .TargetState("The table holds what Hive had done until then.")
+        .Hint("load the partitions again with --mode overwrite");
+  }
+
+  Error Uncertain(size_t index) const {
+    Error error(ErrorKind::kPublishInterrupted, "publish.uncertain",
+                "cannot tell whether Hive took in the rows of a run");
+    error.With("run", fmt::format("{} from {}", journal_.receipt.time, journal_.receipt.source))
+        .With("folder", files_.Spell(journal_.steps[index].folder));
+    if (cause_) error.With("cause", cause_->what());
+    return error.TargetState("The table may or may not hold them; nothing was sent twice.")
+        .Hint(fmt::format("look for the rows, then run `beehaul recover {} --assume done` or "
+                          "`--assume undone`",
+                          site_.name));
+  }
+
+  const Site& site_;
+  FileSystem& files_;
+  Lock& lock_;
+  const Journal& journal_;
+  const Assumption assume_;
+  std::optional<Error> cause_;
+};
+
+}  // namespace
+
+std::optional<Error> HandOverAll(const Site& site, Lock& lock, const Journal& journal,
+                                 Assumption assume) {
+  return Courier(site, lock, journal, assume).Run();
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,214 @@
+#include "publish/hive_catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "hive/catalog.h"
+#include "hive/statements.h"
+#include "publish/folders.h"
+#include "publish/request.h"
+#include "publish/switch.h"
+
+namespace beehaul::publish {
+namespace {
+
+constexpr size_t kPartitionsPerStatement = 200;
+
+bool HasNull(const Step& step) {
+  return std::ranges::any_of(step.hive.partition, [](const auto& value) { return !value; });
+}
+
+class HiveCatalog final : public Catalog {
+ public:
+  HiveCatalog(std::shared_ptr<hive::Client> client, hive::TableName table,
+              FileSystems& file_systems, Location root)
+      : client_(std::move(client)),
+        catalog_(*client_),
+        table_(std::move(table)),
+        file_systems_(file_systems),
+        root_(std::move(root)) {}
+
+  void ClearStatistics(const Journal& journal) override {
+    for (const Step& step : journal.steps) {
+      if (step.hive.stale_statistics) ClearStatisticsOf(journal, step);
+    }
+  }
+
+  void Announce(const Journal& journal) override {
+    if (journal.table.create) CreateTable(journal.table.layout);
+    std::vector<hive::NewPartition> plain;
+    std::vector<hive::NewPartition> with_null;
+    for (const Step& step : journal.steps) {
+      if (step.hive.relocated_from) PointAt(journal, step, step.folder);
+      // Without a location, Hive would record that the partition has no rows.
+      if (step.hive.new_partition) {
+        (HasNull(step) ? with_null : plain).push_back({Clause(journal, step), Spell(step.folder)});
+      }
+    }
+    AddPartitions(plain);
+    if (!with_null.empty()) AllowingNullPartitions([&] { AddPartitions(with_null); });
+  }
+
+  void Withdraw(const Journal& journal) override {
+    for (const Step& step : journal.steps) {
+      if (step.hive.relocated_from && FolderOf(journal, step) == step.folder) {
+        PointAt(journal, step, *step.hive.relocated_from);
+      }
+    }
+  }
+
+  std::optional<Path> FolderOf(const Journal& journal, const Step& step) override {
+    const std::optional<hive::Table> table = catalog_.Find(table_);
+    if (!table) return std::nullopt;
+    if (step.hive.partition.empty()) return file_systems_.Locate(table->storage.location).path;
+    const std::string name = hive::PartitionName(Spec(journal, step), catalog_.NullPartitionName());
+    const std::vector<hive::Partition> found = catalog_.FindPartitions(*table, {name});
+    if (found.empty()) return std::nullopt;
+    return file_systems_.Locate(found[0].storage.location).path;
+  }
+
+  void HandOver(const Journal& journal, const Step& step, const Location& folder,
+                bool overwrite) override {
+    if (step.hive.handover == Handover::kLoadData) {
+      client_->Execute(hive::LoadData(table_, Clause(journal, step), folder.Spell(), overwrite));
+      return;
+    }
+    const hive::TableName staging = CreateStagingTable(journal.table.layout.columns, folder);
+    std::vector<std::string> columns;
+    for (const Field& field : journal.table.layout.columns.fields) columns.push_back(field.name);
+    client_->Execute(
+        hive::InsertSelect(table_, Clause(journal, step), columns, staging, overwrite));
+  }
+
+  bool ChangedNothing(const Error& failure) const override {
+    if (failure.code() == hive::kReplyLost) return false;
+    // Hive names the task that failed. Jobs write elsewhere; only what follows touches the table.
+    const std::string words = failure.Describe();
+    const auto names = [&](const char* task) { return words.find(task) != std::string::npos; };
+    if (names("MoveTask") || names("StatsTask")) return false;
+    return failure.code() != hive::kStatementFailed || names("TezTask") || names("MapRedTask") ||
+           names("SparkTask");
+  }
+
+  void CompleteLoad(const Journal& journal, const Step& step) override {
+    if (step.hive.new_partition) {
+      const auto add = [&] { AddPartitions({{Clause(journal, step), Spell(step.folder)}}); };
+      HasNull(step) ? AllowingNullPartitions(add) : add();
+    }
+    ClearStatisticsOf(journal, step);
+  }
+
+ private:
+  std::string Spell(const Path& folder) const { return root_.file_system->Spell(folder); }
+
+  static hive::PartitionSpec Spec(const Journal& journal, const Step& step) {
+    return SpecFor(journal.table.layout.partition_keys, step.hive.partition);
+  }
+
+  std::string Clause(const Journal& journal, const Step& step) {
+    if (step.hive.partition.empty()) return "";
+    return hive::PartitionClause(Spec(journal, step), catalog_.NullPartitionName());
+  }
+
+  // For statements that may run twice.
+  void Repeatable(const std::string& statement) {
+    if (!Unless(hive::kReplyLost, [&] { client_->Execute(statement); }))
+      client_->Execute(statement);
+  }
+
+  // ALTER TABLE refuses the name of the partition of NULLs, unless the session calls it otherwise.
+  void AllowingNullPartitions(const std::function<void()>& statements) {
+    const std::string name = catalog_.NullPartitionName();
+    const auto restore = [&] {
+      client_->Execute("SET hive.exec.default.partition.name=" + name);
+      client_->Execute("SET hive.typecheck.on.insert=true");
+    };
+    client_->Execute("SET hive.typecheck.on.insert=false");
+    try {
+      client_->Execute("SET hive.exec.default.partition.name=beehaul" + RandomHex(16));
+      statements();
+    } catch (const Error&) {
+      restore();
+      throw;
+    }
+    restore();
+  }
+
+  void ClearStatisticsOf(const Journal& journal, const Step& step) {
+    // Setting a count by hand withdraws the claim that any statistics are exact, columns' too.
+    const std::string statement =
+        fmt::format("ALTER TABLE {} {} UPDATE STATISTICS SET ('numRows'='-1')",
+                    hive::QuoteName(table_), Clause(journal, step));
+    // Others, and Hive before 2.1, lack the statement and do not answer from statistics.
+    const hive::ServerInfo& server = client_->server();
+    if (server.product != hive::Product::kHive || server.major * 100 + server.minor < 201) return;
+    Unless(hive::kPartitionNotFound, [&] { Repeatable(statement); });
+  }
+
+  void CreateTable(const Layout& layout) {
+    const std::string statement = hive::CreateTable({.name = table_,
+                                                     .columns = layout.columns,
+                                                     .partition_keys = layout.partition_keys,
+                                                     .location = root_.Spell()});
+    if (Unless(hive::kAlreadyExists, [&] { Repeatable(statement); })) return;
+    const hive::Table there = catalog_.Describe(table_);
+    if (there.storage.format() != hive::StorageFormat::kOrc ||
+        file_systems_.Locate(there.storage.location).path != root_.path ||
+        Layout{there.ColumnSchema(), there.PartitionSchema()} != layout) {
+      throw ChangedMeanwhile(*root_.file_system, root_.path);
+    }
+  }
+
+  void AddPartitions(const std::vector<hive::NewPartition>& partitions) {
+    for (size_t first = 0; first < partitions.size(); first += kPartitionsPerStatement) {
+      const auto batch =
+          std::span(partitions)
+              .subspan(first, std::min(kPartitionsPerStatement, partitions.size() - first));
+      Repeatable(hive::AddPartitions(table_, {batch.begin(), batch.end()}));
+    }
+  }
+
+  void PointAt(const Journal& journal, const Step& step, const Path& folder) {
+    const std::string statement = hive::SetLocation(table_, Clause(journal, step), Spell(folder));
+    const auto point = [&] { Repeatable(statement); };
+    HasNull(step) ? AllowingNullPartitions(point) : point();
+  }
+
+  // It ends with the session. Nothing here touches the target, so no failure leaves that in doubt.
+  hive::TableName CreateStagingTable(const Schema& columns, const Location& folder) {
+    hive::TableName name{table_.database, "beehaul_staging_" + RandomHex(16)};
+    try {
+      if (client_->server().product == hive::Product::kOther || client_->server().major < 2) {
+        client_->Execute("SET hive.enforce.bucketing=true");
+        client_->Execute("SET hive.enforce.sorting=true");
+      }
+      client_->Execute(hive::CreateTable(
+          {.name = name, .columns = columns, .location = folder.Spell(), .temporary = true}));
+    } catch (const Error& error) {
+      Error plain(error.kind(), "hive.staging_table",
+                  fmt::format("cannot create a staging table: {}", error.what()));
+      for (const auto& [label, value] : error.evidence()) plain.With(label, value);
+      throw plain.Hint(error.hint());
+    }
+    return name;
+  }
+
+  const std::shared_ptr<hive::Client> client_;
+  hive::Catalog catalog_;
+  const hive::TableName table_;
+  FileSystems& file_systems_;
+  const Location root_;
+};
+
+}  // namespace
+
+std::shared_ptr<Catalog> OpenHiveCatalog(std::shared_ptr<hive::Client> client,
+                                         hive::TableName table, FileSystems& file_systems,
+                                         Location root) {
+  return std::make_shared<HiveCatalog>(std::move(client), std::move(table), file_systems,
+                                       std::move(root));
+}
+
+}  // namespace beehaul::publish

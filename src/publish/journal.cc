@@ -1,0 +1,202 @@
+#include "publish/journal.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "base/percent_encoding.h"
+#include "base/strings.h"
+#include "beehaul/error.h"
+
+namespace beehaul::publish {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::array<std::pair<const char*, std::string Receipt::*>, 12> kReceiptTexts = {{
+    {"run", &Receipt::run},
+    {"run_id", &Receipt::run_id},
+    {"action", &Receipt::action},
+    {"mode", &Receipt::mode},
+    {"route", &Receipt::route},
+    {"time", &Receipt::time},
+    {"user", &Receipt::user},
+    {"host", &Receipt::host},
+    {"source", &Receipt::source},
+    {"source_fingerprint", &Receipt::source_fingerprint},
+    {"file", &Receipt::file},
+    {"partition", &Receipt::partition},
+}};
+constexpr std::array<std::pair<const char*, uint64_t Receipt::*>, 7> kReceiptCounts = {{
+    {"rows_read", &Receipt::rows_read},
+    {"rows_written", &Receipt::rows_written},
+    {"rows_rejected", &Receipt::rows_rejected},
+    {"partitions", &Receipt::partitions},
+    {"files_added", &Receipt::files_added},
+    {"bytes_added", &Receipt::bytes_added},
+    {"files_retired", &Receipt::files_retired},
+}};
+// In the order of their enumerations.
+constexpr std::array<std::string_view, 4> kWayNames = {"rename", "new folder", "guarded", "hive"};
+constexpr std::array<std::string_view, 3> kHandoverNames = {"none", "load data", "insert"};
+
+// File names need not be UTF-8, and JSON must be.
+std::string Stored(std::string_view text) {
+  return PercentEncode(text, [](unsigned char byte) { return byte == '%' || byte >= 0x80; });
+}
+
+std::string Restored(const Json& text) { return PercentDecode(text.get<std::string>()); }
+
+std::string StoredFolder(const Path& folder, const Path& root) {
+  if (folder == root) return "";
+  return Stored(folder.IsWithin(root) ? folder.RelativeTo(root) : folder.str());
+}
+
+Path RestoredFolder(const Json& stored, const Path& root) {
+  const std::string text = Restored(stored);
+  if (text.empty()) return root;
+  return text.starts_with('/') ? Path::Parse(text) : root / text;
+}
+
+template <typename Enum, size_t kCount>
+Enum Named(const Json& name, const std::array<std::string_view, kCount>& names) {
+  const auto found = std::ranges::find(names, name.get<std::string>());
+  if (found == names.end()) throw std::out_of_range("unknown word " + name.dump());
+  return static_cast<Enum>(found - names.begin());
+}
+
+Schema RestoredSchema(const Json& stored) {
+  const std::string text = Restored(stored);
+  return text.empty() ? Schema() : Schema::Parse(text);
+}
+
+Json StepJson(const Step& step, const Path& root) {
+  Json json = {{"folder", StoredFolder(step.folder, root)},
+               {"way", kWayNames.at(static_cast<size_t>(step.way))},
+               {"add", Json::array()},
+               {"retire", Json::array()},
+               {"partition", Json::array()},
+               {"stale_statistics", step.hive.stale_statistics},
+               {"new_partition", step.hive.new_partition},
+               {"handover", kHandoverNames.at(static_cast<size_t>(step.hive.handover))}};
+  for (const auto& [staged, name] : step.arrivals) {
+    json["add"].push_back(Json::array({Stored(staged), Stored(name)}));
+  }
+  for (const auto& [name, id, length, modified_ms] : step.retirees) {
+    json["retire"].push_back(Json::array({Stored(name), id, length, modified_ms}));
+  }
+  for (const std::optional<std::string>& value : step.hive.partition) {
+    json["partition"].push_back(value ? Json(Stored(*value)) : Json());
+  }
+  if (step.hive.relocated_from) {
+    json["relocated_from"] = StoredFolder(*step.hive.relocated_from, root);
+  }
+  return json;
+}
+
+Step StepFrom(const Json& json, const Path& root) {
+  Step step{.folder = RestoredFolder(json.at("folder"), root),
+            .way = Named<Way>(json.at("way"), kWayNames),
+            .hive = {.stale_statistics = json.at("stale_statistics"),
+                     .new_partition = json.at("new_partition"),
+                     .handover = Named<Handover>(json.at("handover"), kHandoverNames)}};
+  for (const Json& file : json.at("add")) {
+    step.arrivals.push_back({Restored(file.at(0)), Restored(file.at(1))});
+  }
+  for (const Json& file : json.at("retire")) {
+    step.retirees.push_back({Restored(file.at(0)), file.at(1), file.at(2), file.at(3)});
+  }
+  for (const Json& value : json.at("partition")) {
+    step.hive.partition.push_back(value.is_null() ? std::nullopt : std::optional(Restored(value)));
+  }
+  if (json.contains("relocated_from")) {
+    step.hive.relocated_from = RestoredFolder(json.at("relocated_from"), root);
+  }
+  return step;
+}
+
+Receipt ReceiptFrom(const Json& head) {
+  if (head.at("version") != kJournalVersion) {
+    throw std::out_of_range("it has format version " + head.at("version").dump());
+  }
+  Receipt receipt;
+  for (const auto& [key, member] : kReceiptTexts) receipt.*member = Restored(head.at(key));
+  for (const auto& [key, member] : kReceiptCounts) receipt.*member = head.at(key);
+  return receipt;
+}
+
+template <typename Parse>
+auto Parsing(const Site& site, const FileStatus& file, Parse parse) {
+  try {
+    return parse();
+  } catch (const std::exception& failure) {
+    throw Error(ErrorKind::kUsage, "publish.bad_journal", "cannot read the journal of a run")
+        .With("journal", site.files().Spell(file.path))
+        .With("cause", failure.what())
+        .Hint("if a newer beehaul wrote it, use that one");
+  }
+}
+
+}  // namespace
+
+Retiree Retiree::Of(const FileStatus& entry) {
+  return {std::string(entry.path.Name()), entry.id, entry.length, entry.modified_ms};
+}
+
+bool Step::Retires(const FileStatus& entry) const {
+  const Retiree seen = Retiree::Of(entry);
+  const auto found = std::ranges::lower_bound(retirees, seen.name, {}, &Retiree::name);
+  return found != retirees.end() && *found == seen;
+}
+
+void WriteJournal(const Site& site, const Path& path, const Journal& journal) {
+  Json head = {{"version", kJournalVersion}};
+  for (const auto& [key, member] : kReceiptTexts) head[key] = Stored(journal.receipt.*member);
+  for (const auto& [key, member] : kReceiptCounts) head[key] = journal.receipt.*member;
+  const TableChange& table = journal.table;
+  const Json plan = {{"table", Stored(table.table)},
+                     {"columns", Stored(table.layout.columns.ToString())},
+                     {"partition_keys", Stored(table.layout.partition_keys.ToString())},
+                     {"create", table.create},
+                     {"transactional", table.transactional},
+                     {"steps", journal.steps.size()}};
+  std::string text = head.dump() + "\n" + plan.dump() + "\n";
+  for (const Step& step : journal.steps) text += StepJson(step, site.root.path).dump() + "\n";
+
+  const std::optional<FileStatus> root = site.files().Stat(site.root.path);
+  const auto out = site.files().Create(path, root ? root->mode & kFileMode : kFileMode);
+  out->Write(text);
+  out->Close();
+}
+
+Journal ReadJournal(const Site& site, const FileStatus& file) {
+  const std::string text = site.files().OpenStream(file)->ReadToEnd();
+  return Parsing(site, file, [&] {
+    const std::vector<std::string_view> lines = SplitAt(text, '\n');
+    Journal journal{.receipt = ReceiptFrom(Json::parse(lines.at(0)))};
+    const Json plan = Json::parse(lines.at(1));
+    journal.table = {
+        .table = Restored(plan.at("table")),
+        .layout = {RestoredSchema(plan.at("columns")), RestoredSchema(plan.at("partition_keys"))},
+        .create = plan.at("create"),
+        .transactional = plan.at("transactional")};
+    for (size_t i = 0; i < plan.at("steps").get<size_t>(); ++i) {
+      journal.steps.push_back(StepFrom(Json::parse(lines.at(i + 2)), site.root.path));
+    }
+    return journal;
+  });
+}
+
+Receipt ReadReceipt(const Site& site, const FileStatus& file) {
+  const std::unique_ptr<InputStream> in = site.files().OpenStream(file);
+  std::string text;
+  std::array<char, 4096> block{};
+  while (const size_t size = in->Read(block)) {
+    const std::string_view part(block.data(), size);
+    text += part.substr(0, part.find('\n'));
+    if (part.find('\n') != std::string_view::npos) break;
+  }
+  return Parsing(site, file, [&] { return ReceiptFrom(Json::parse(text)); });
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "beehaul/receipt.h"
+#include "publish/site.h"
+
+namespace beehaul::publish {
+
+inline constexpr int kJournalVersion = 1;
+
+// How a step's files come into view.
+enum class Way {
+  kRename,     // one file, by one rename
+  kNewFolder,  // a folder that is not there yet, by one rename
+  kGuarded,    // file by file, while guards make queries fail
+  kHandover,
+};
+
+struct Arrival {
+  std::string staged;
+  std::string name;
+};
+
+struct Retiree {
+  std::string name;
+  uint64_t id = 0;
+  uint64_t length = 0;
+  int64_t modified_ms = 0;
+
+  static Retiree Of(const FileStatus& entry);
+  bool operator==(const Retiree& other) const = default;
+};
+
+// The change to one folder.
+struct Step {
+  Path folder;
+  Way way = Way::kGuarded;
+  std::vector<Arrival> arrivals;
+  std::vector<Retiree> retirees;  // in name order
+  HiveChange hive;
+
+  // Whether `entry` is one of the retirees, unchanged.
+  bool Retires(const FileStatus& entry) const;
+};
+
+// All that is needed to finish or undo a run. How far it got is read from where its files are.
+struct Journal {
+  Receipt receipt;
+  TableChange table;
+  std::vector<Step> steps;
+
+  bool overwrites() const { return receipt.mode == "overwrite"; }
+};
+
+// Folders below the site's root are stored relative to it, so a journal moves with its target.
+void WriteJournal(const Site& site, const Path& path, const Journal& journal);
+// Both throw for a damaged file or an unknown version. The second reads only the file's start.
+Journal ReadJournal(const Site& site, const FileStatus& file);
+Receipt ReadReceipt(const Site& site, const FileStatus& file);
+
+// The names inside a run's own folder.
+struct RunFolder {
+  Path path;
+
+  Path JournalFile() const { return path / "journal"; }
+  Path Staged() const { return path / "staged"; }
+  Path Guards() const { return path / "guards"; }
+  // The files of a step that is taken whole, under their final names.
+  Path Assembled(size_t step) const { return path / ("new-" + std::to_string(step)); }
+  Path Retired(size_t step) const { return path / ("old-" + std::to_string(step)); }
+};
+
+}  // namespace beehaul::publish

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "base/runtime.h"
+#include "beehaul/target_options.h"
+#include "publish/destination.h"
+#include "publish/site.h"
+
+namespace beehaul::publish {
+
+// The file called `name` in the site's root.
+std::unique_ptr<Destination> OpenFile(Site site, const std::string& name, TargetOptions options,
+                                      const OrcOptions& orc, Runtime& runtime);
+
+// The site's root, with partitions in KEY=VALUE folders as Hive lays them out.
+std::unique_ptr<Destination> OpenFolder(Site site, TargetOptions options, const OrcOptions& orc,
+                                        Runtime& runtime);
+
+}  // namespace beehaul::publish

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/runtime.h"
+#include "publish/journal.h"
+
+// What becomes of the files that a run replaced.
+namespace beehaul::publish {
+
+// Where files wait that could be neither put back nor thrown away.
+Path KeptFolder(const Site& site);
+
+// Moves them to the trash, or keeps them and says so if that fails. Where there is no trash they
+// stay in the run's folder and go with it. Those of a relocation are noted for later.
+void Retire(const Site& site, const RunFolder& run, const Journal& journal, const Runtime& runtime);
+
+// Clears the folders that relocations left, once their grace period is over. Needs the lock.
+void ClearRelocated(const Site& site, const Runtime& runtime);
+
+}  // namespace beehaul::publish

@@ -1,0 +1,65 @@
+#include "publish/rights.h"
+
+#include "publish/folders.h"
+
+namespace beehaul::publish {
+namespace {
+
+constexpr std::string_view kDefaultScope = "default:";
+
+std::vector<std::string> DefaultEntries(const AccessRights& rights) {
+  std::vector<std::string> entries = rights.acl.value_or(std::vector<std::string>());
+  std::erase_if(entries, [](const std::string& e) { return !e.starts_with(kDefaultScope); });
+  return entries;
+}
+
+uint32_t PermissionBits(std::string_view entry) {
+  const std::string_view letters = entry.substr(entry.rfind(':') + 1);
+  const auto has = [&](char letter) { return letters.find(letter) != std::string_view::npos; };
+  return (has('r') ? 4U : 0U) | (has('w') ? 2U : 0U) | (has('x') ? 1U : 0U);
+}
+
+}  // namespace
+
+AccessRights RightsToInherit(const AccessRights& made_in, const AccessRights& folder,
+                             bool is_folder) {
+  AccessRights rights;
+  if (folder.group != made_in.group) rights.group = folder.group;
+  const std::vector<std::string> defaults = DefaultEntries(folder);
+  if (defaults == DefaultEntries(made_in)) return rights;
+
+  std::vector<std::string> acl;
+  uint32_t mode = folder.mode.value_or(0700) & 0755;
+  const auto set_bits = [&](int shift, std::string_view entry) {
+    mode = (mode & ~(7U << shift)) | (PermissionBits(entry) << shift);
+  };
+  // Entries come in the order user, group, mask, other, so a mask has the last word on the group.
+  for (const std::string& scoped : defaults) {
+    const std::string entry = scoped.substr(kDefaultScope.size());
+    if (entry.starts_with("user::")) {
+      set_bits(6, entry);
+    } else if (entry.starts_with("other::")) {
+      set_bits(0, entry);
+    } else {
+      if (entry.starts_with("group::") || entry.starts_with("mask::")) set_bits(3, entry);
+      if (!entry.starts_with("mask::")) acl.push_back(entry);
+    }
+  }
+  if (acl.size() == 1) acl.clear();  // the group alone, which the mode says
+  if (is_folder) acl.insert(acl.end(), defaults.begin(), defaults.end());
+  rights.acl = std::move(acl);
+  rights.mode = mode & (is_folder ? kFolderMode : kFileMode);
+  return rights;
+}
+
+bool ApplyRights(FileSystem& files, const Path& path, const AccessRights& rights) {
+  const bool grouped = !rights.group || Unless(kFsPermission, [&] {
+    files.SetRights(path, {.group = rights.group});
+  });
+  AccessRights rest{.mode = rights.mode, .acl = rights.acl};
+  if (!grouped && rest.mode) *rest.mode &= ~0070U | ((*rest.mode & 0007U) << 3);
+  if (rest.mode || rest.acl) files.SetRights(path, rest);
+  return grouped;
+}
+
+}  // namespace beehaul::publish

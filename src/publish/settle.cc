@@ -1,0 +1,191 @@
+#include "publish/settle.h"
+
+#include <fmt/core.h>
+
+#include "publish/catalog.h"
+#include "publish/handover.h"
+#include "publish/history.h"
+#include "publish/retirement.h"
+#include "publish/switch.h"
+#include "publish/workspace.h"
+
+namespace beehaul::publish {
+namespace {
+
+// Marks in the run's folder. Each decides the direction for good.
+constexpr const char* kSwitchedMark = "switched";
+constexpr const char* kUndoMark = "undo";
+
+class Settler {
+ public:
+  Settler(const Site& site, Lock& lock, const Journal& journal, const Runtime& runtime)
+      : site_(site), files_(site.files()), lock_(lock), journal_(journal), runtime_(runtime) {}
+
+  std::optional<Error> Run(Assumption assume) {
+    const bool through_hive = !journal_.steps.empty() && journal_.steps[0].way == Way::kHandover;
+    std::optional<Error> failure =
+        through_hive ? HandOverAll(site_, lock_, journal_, assume) : SwitchOrUndo();
+    if (failure) {
+      Discard();
+      if (failure->kind() == ErrorKind::kPartial) throw Error(*failure);
+      return failure->TargetState(kUnchanged);
+    }
+    state_ = "The new rows are in place, but the run is not yet recorded.";
+    Retire(site_, lock_.run(), journal_, runtime_);
+    Record();
+    return std::nullopt;
+  }
+
+  const char* state() const { return state_; }
+
+ private:
+  Switch Renames() const { return {site_, lock_.run(), journal_}; }
+  bool HasMark(const char* mark) const { return files_.Stat(lock_.run().path / mark).has_value(); }
+  bool InvolvesHive() const { return !journal_.table.table.empty(); }
+
+  std::optional<Error> SwitchOrUndo() {
+    state_ = "Queries get the old rows, the new rows or an error until the run is settled.";
+    std::optional<Error> failure;
+    if (HasMark(kUndoMark)) {
+      failure = Error(ErrorKind::kBusy, "publish.undone", "it had failed, and was being undone");
+    } else if (!HasMark(kSwitchedMark)) {
+      failure = TrySwitch();
+    }
+    if (failure) return Undo(*failure);
+    Renames().LowerGuards();
+    return std::nullopt;
+  }
+
+  // Hive is told while the guards still stand, so that its refusal can undo the run unseen.
+  std::optional<Error> TrySwitch() {
+    try {
+      if (InvolvesHive()) site_.catalog->ClearStatistics(journal_);
+      Renames().Forward();
+      if (InvolvesHive()) {
+        // A statement cannot be fenced as a rename can, so look first.
+        if (lock_.WasTaken()) throw ChangedMeanwhile(files_, site_.root.path);
+        site_.catalog->Announce(journal_);
+      }
+      Mark(files_, lock_.run().path / kSwitchedMark);
+      return std::nullopt;
+    } catch (const Error& error) {
+      runtime_.Tell(NoticeLevel::kDetail, fmt::format("undoing the run: {}", error.what()));
+      lock_.Fence();
+      if (HasMark(kSwitchedMark)) return std::nullopt;
+      // A rename, since this must work when the quota allows no new file.
+      files_.Rename(lock_.run().path / kSpareMark, lock_.run().path / kUndoMark);
+      return error;
+    }
+  }
+
+  Error Undo(const Error& failure) {
+    if (InvolvesHive()) site_.catalog->Withdraw(journal_);
+    const std::vector<Path> left = Renames().Back();
+    Renames().LowerGuards();
+    if (left.empty()) return failure;
+    const Path kept = KeptFolder(site_) / journal_.receipt.run;
+    files_.Rename(lock_.run().path, kept);
+    return Error(ErrorKind::kPartial, "publish.guards_removed",
+                 "someone else removed the guards of a folder that was being switched")
+        .With("folder", files_.Spell(left.front()))
+        .With("files kept in", files_.Spell(kept))
+        .TargetState("The folder is left as that writer left it.")
+        .Hint("if another job overwrote the folder, remove the kept files; else load it again");
+  }
+
+  void Record() {
+    if (IsRemembered(journal_.receipt)) {
+      const Path record = HistoryFile(site_, journal_.receipt);
+      if (!files_.Stat(record.Parent())) MakeLedgerFolder(site_, record.Parent());
+      files_.Rename(lock_.run().JournalFile(), record);
+    } else {
+      files_.Remove(lock_.run().JournalFile(), false);
+    }
+  }
+
+  void Discard() { files_.Remove(lock_.run().JournalFile(), false); }
+
+  const Site& site_;
+  FileSystem& files_;
+  Lock& lock_;
+  const Journal& journal_;
+  const Runtime& runtime_;
+  const char* state_ = "Hive may have taken in some or all of the new rows.";
+};
+
+// A journal is a file that anyone who may write in the target can make, so it is not taken at its
+// word about folders elsewhere.
+void RequireOwnRun(const Site& site, const Journal& journal) {
+  const std::string& table = journal.table.table;
+  if (!table.empty() && (!site.catalog || table != site.name)) {
+    throw Error(ErrorKind::kBusy, "publish.run_of_table",
+                "the folder holds an interrupted run on a Hive table")
+        .With("table", table)
+        .Hint(fmt::format("run `beehaul recover {}`", table));
+  }
+  for (const Step& step : journal.steps) {
+    if (site.catalog || step.folder.IsWithin(site.root.path)) continue;
+    throw Error(ErrorKind::kBusy, "publish.run_of_table",
+                "the folder holds an interrupted run that reaches outside it")
+        .With("folder", site.files().Spell(step.folder))
+        .Hint("run `beehaul recover` on the Hive table that is kept here");
+  }
+}
+
+}  // namespace
+
+std::optional<Error> Settle(const Site& site, Lock& lock, const Journal& journal, Assumption assume,
+                            const Runtime& runtime) {
+  Settler settler(site, lock, journal, runtime);
+  try {
+    return settler.Run(assume);
+  } catch (const Error& cause) {
+    if (cause.kind() == ErrorKind::kPartial || cause.kind() == ErrorKind::kPublishInterrupted)
+      throw;
+    Error error(ErrorKind::kPublishInterrupted, "publish.interrupted",
+                fmt::format("publishing was interrupted: {}", cause.what()));
+    for (const auto& [label, value] : cause.evidence()) error.With(label, value);
+    throw error.With("cause", cause.code())
+        .TargetState(settler.state())
+        .Hint(fmt::format("run `beehaul recover {}`", site.name));
+  }
+}
+
+void SettleInherited(const Site& site, Lock& lock, Assumption assume, const Runtime& runtime,
+                     RecoverReport& report) {
+  if (!site.files().Stat(lock.run().path)) return;
+  if (const std::optional<FileStatus> file = site.files().Stat(lock.run().JournalFile())) {
+    const Journal journal = ReadJournal(site, *file);
+    RequireOwnRun(site, journal);
+    const std::optional<Error> failure = Settle(site, lock, journal, assume, runtime);
+    (failure ? report.undone : report.finished).push_back(journal.receipt);
+    const std::string run =
+        fmt::format("the interrupted {} of {}", journal.receipt.action, journal.receipt.time);
+    runtime.Tell(NoticeLevel::kInfo,
+                 failure ? fmt::format("undid {}: {}", run, failure->what()) : "finished " + run);
+  }
+  site.files().Remove(lock.run().path, true);
+}
+
+void RecoverSite(const Site& site, Assumption assume, std::chrono::milliseconds silence,
+                 const Runtime& runtime, RecoverReport& report) {
+  FileSystem& files = site.files();
+  if (!files.Stat(site.Ledger())) return;
+  if (files.Stat(site.Ledger() / kLockName)) {
+    Lock lock(site, runtime);
+    SettleInherited(site, lock, assume, runtime, report);
+  }
+  report.discarded += SweepWorkspaces(site, ListIfThere(files, site.Ledger()), silence);
+  RemoveIfEmpty(files, site.Ledger());
+}
+
+std::optional<Receipt> PendingRun(const Site& site) {
+  for (const FileStatus& claim : ListIfThere(site.files(), site.Ledger() / kLockName)) {
+    if (const auto file = site.files().Stat(Lock::RunIn(claim.path).JournalFile())) {
+      return ReadReceipt(site, *file);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,301 @@
+#include "publish/table_destination.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "hive/statements.h"
+#include "publish/folders.h"
+#include "publish/settle.h"
+#include "publish/table_plan.h"
+#include "publish/table_rules.h"
+
+namespace beehaul::publish {
+namespace {
+
+std::string RouteName(Handover handover, bool relocate) {
+  if (handover == Handover::kNone) return relocate ? "relocate" : "rename";
+  return handover == Handover::kLoadData ? "load data" : "insert";
+}
+
+// Hive keeps names in lower case.
+Layout AsHiveKeepsIt(Layout layout) {
+  for (Schema* schema : {&layout.columns, &layout.partition_keys}) {
+    for (Field& field : schema->fields) field.name = Lowercase(field.name);
+  }
+  return layout;
+}
+
+class TableDestination final : public Destination {
+ public:
+  TableDestination(TableAccess access, TargetOptions options, OrcOptions orc, Runtime& runtime)
+      : sites_(std::move(access)),
+        options_(std::move(options)),
+        orc_(std::move(orc)),
+        runtime_(runtime) {
+    if (options_.relocate && options_.mode != WriteMode::kOverwrite) {
+      throw Error(ErrorKind::kUsage, "publish.relocate_mode",
+                  "--relocate replaces the table's rows")
+          .Hint("add --mode overwrite");
+    }
+    if (!table() && !options_.create) hive::Catalog(client()).Describe(sites_.access().name);
+    Inspect();
+  }
+
+  std::optional<Layout> ExistingLayout() override {
+    if (!table()) return std::nullopt;
+    return Layout{table()->ColumnSchema(), table()->PartitionSchema()};
+  }
+
+  Publication Preview(const Layout& layout) override {
+    if (auto earlier = FindRunId("")) return *earlier;
+    layout_ = AsHiveKeepsIt(layout);
+    Publication preview{.target = name(), .run_id = options_.run_id, .files_retired = LookAhead()};
+    preview.route = RouteName(handover_, options_.relocate && table());
+    if (const std::optional<std::string> ddl = Ddl()) preview.ddl = {*ddl};
+    return preview;
+  }
+
+  std::optional<Publication> FindEarlierRun(const std::string& source_fingerprint) override {
+    RecoverReport settled;
+    for (const Site& site : sites_.InUse()) {
+      if (!site.files().MayWriteIn(site.Ledger())) continue;
+      RecoverSite(site, Assumption::kNone, site.timing.grace, runtime_, settled);
+    }
+    if (!settled.finished.empty() || !settled.undone.empty()) Refresh();
+    return FindRunId(source_fingerprint);
+  }
+
+  Staging Stage(const Layout& layout) override {
+    layout_ = AsHiveKeepsIt(layout);
+    LookAhead();
+    if (!publisher_) publisher_ = NewPublisher();
+    staging_ = publisher_->Stage();
+    return {.folder = staging_, .format = format_};
+  }
+
+  Publication Publish(const Delivery& delivery) override {
+    const FilesByPartition groups = GroupFiles(delivery, options_, layout_.partition_keys, "");
+    std::vector<std::string> ddl;
+    if (handover_ == Handover::kNone && !layout_.partition_keys.fields.empty() &&
+        !MayRenameInto(sites_, FindParts(sites_, layout_.partition_keys, PartitionsOf(groups)))) {
+      HandOverInstead();
+    }
+    try {
+      if (handover_ != Handover::kNone && !table()) CreateThroughHive(ddl);
+      Restage(delivery);
+      Receipt receipt = ReceiptFor(options_, delivery);
+      receipt.route = RouteName(handover_, options_.relocate && table());
+      Publication publication = PublicationOf(
+          name(), publisher_->PublishPlan(receipt, [&] { return PlanUnderLock(groups, ddl); }));
+      publication.ddl = std::move(ddl);
+      RefreshCaches();
+      return publication;
+    } catch (Error& error) {
+      if (altered_ && error.target_state() == kUnchanged) {
+        error.TargetState("No rows were loaded, but this statement has run: " + ddl.front());
+      }
+      throw;
+    }
+  }
+
+ private:
+  const std::optional<hive::Table>& table() const { return sites_.table(); }
+  hive::Client& client() const { return *sites_.access().client; }
+  std::string name() const { return sites_.access().name.Spell(); }
+  FileSystem& files() const { return *sites_.folder().file_system; }
+
+  void Refresh() {
+    sites_ = TableSites(sites_.access());
+    Inspect();
+  }
+
+  void Inspect() {
+    required_ = table() ? RequiredHandover(*table(), client().server()) : Handover::kNone;
+    const auto text = table() ? TextFormatOf(*table(), table()->storage) : std::nullopt;
+    format_ = text ? FileFormat(*text) : FileFormat(orc_);
+    if (!text) hive::RequireReadable(client().server(), orc_.codec);
+  }
+
+  std::optional<Publication> FindRunId(const std::string& source_fingerprint) const {
+    if (options_.run_id.empty()) return std::nullopt;
+    const Receipt wanted = ReceiptFor(options_, {.source_fingerprint = source_fingerprint});
+    for (const Site& site : sites_.InUse()) {
+      if (auto earlier = EarlierRun(site, wanted)) return earlier;
+    }
+    return std::nullopt;
+  }
+
+  // Chooses the route, and refuses before the rows are read what would be refused after. Gives the
+  // number of files to be retired.
+  uint64_t LookAhead() {
+    RequireOwnLocation();
+    std::vector<PartitionValues> known;
+    if (auto fixed = FixedPartition(options_, layout_.partition_keys)) known.push_back(*fixed);
+    const std::vector<TablePart> parts = FindParts(sites_, layout_.partition_keys, known);
+    handover_ = required_;
+    if (!MayRenameInto(sites_, parts) || HiveShouldOwnFolder()) HandOverInstead();
+    RequireRelocatable();
+    uint64_t retired = 0;
+    if (table() && table()->IsTransactional()) return retired;
+    Unless(kFsPermission, [&] {
+      if (layout_.partition_keys.fields.empty()) {
+        RefuseForeignFolder(files(), ListIfThere(files(), sites_.folder().path));
+      }
+      for (const TablePart& part : parts) {
+        auto entries = DataEntries(ListIfThere(*part.folder.file_system, part.folder.path));
+        retired += ReplacedIn(part, std::move(entries), options_).size();
+      }
+    });
+    return retired;
+  }
+
+  void RequireOwnLocation() const {
+    if (!table()) return;
+    const std::string& location = table()->storage.location;
+    if (location.starts_with("file:") && !files().Stat(sites_.folder().path)) {
+      throw Error(ErrorKind::kUsage, "hive.unsupported_table",
+                  "the table's files are on the disk of another machine")
+          .With("table is at", location);
+    }
+    if (!options_.location.empty() && !sites_.BeganAt(options_.location)) {
+      throw Error(ErrorKind::kUsage, "publish.other_location", "the table exists in another place")
+          .With("location", options_.location)
+          .With("table is at", location)
+          .Hint("leave out --location");
+    }
+  }
+
+  // A server that runs as its own user could not write in a table folder that we made.
+  bool HiveShouldOwnFolder() const {
+    return !table() && options_.location.empty() && !files().Stat(sites_.folder().path) &&
+           hive::Catalog(client()).Setting("hive.server2.enable.doAs") == "false";
+  }
+
+  void HandOverInstead() {
+    if (handover_ == Handover::kNone) handover_ = Handover::kLoadData;
+    RequireRelocatable();
+  }
+
+  void RequireRelocatable() const {
+    if (!options_.relocate || !table() || handover_ == Handover::kNone) return;
+    throw Error(ErrorKind::kUsage, "publish.cannot_relocate",
+                "--relocate needs a plain ORC or text table in whose folder this user may write")
+        .Hint("leave out --relocate");
+  }
+
+  Site SiteOfRoute() const {
+    return handover_ == Handover::kNone ? sites_.InTable() : sites_.InHome();
+  }
+
+  std::unique_ptr<Publisher> NewPublisher() const {
+    const Site site = SiteOfRoute();
+    if (handover_ != Handover::kNone) MakeHomeRoot(site);
+    return std::make_unique<Publisher>(site, runtime_);
+  }
+
+  // Moves the staged files over if the route has led to another site since.
+  void Restage(const Delivery& delivery) {
+    if (publisher_->site().root.path == SiteOfRoute().root.path) return;
+    std::unique_ptr<Publisher> next = NewPublisher();
+    const Path to = next->Stage().path;
+    InParallel(delivery.files.size(), [&](size_t i) {
+      files().Rename(staging_.path / delivery.files[i].name, to / delivery.files[i].name);
+    });
+    publisher_ = std::move(next);
+  }
+
+  // The statement that gives the table the layout of the staged files, if it needs one.
+  std::optional<std::string> Ddl() {
+    const hive::TableName& table_name = sites_.access().name;
+    const std::optional<Layout> existing = ExistingLayout();
+    if (!existing) {
+      const bool placed = handover_ == Handover::kNone || !options_.location.empty();
+      return hive::CreateTable({.name = table_name,
+                                .columns = layout_.columns,
+                                .partition_keys = layout_.partition_keys,
+                                .location = placed ? sites_.folder().Spell() : ""});
+    }
+    const std::vector<Field>& ours = layout_.columns.fields;
+    const auto [theirs_left, ours_left] = std::ranges::mismatch(existing->columns.fields, ours);
+    if (theirs_left != existing->columns.fields.end() ||
+        existing->partition_keys != layout_.partition_keys) {
+      throw TableChanged();
+    }
+    if (ours_left == ours.end()) return std::nullopt;
+    return hive::AddColumns(table_name, {{ours_left, ours.end()}},
+                            !layout_.partition_keys.fields.empty());
+  }
+
+  Error TableChanged() const {
+    return Error(ErrorKind::kBusy, "publish.table_changed",
+                 fmt::format("{} was changed while the rows were being written", name()))
+        .Hint("run it again");
+  }
+
+  void Alter(const std::string& statement, std::vector<std::string>& ddl) {
+    client().Execute(statement);
+    ddl.push_back(statement);
+    altered_ = true;
+  }
+
+  void CreateThroughHive(std::vector<std::string>& ddl) {
+    Unless(hive::kAlreadyExists, [&] { Alter(Ddl().value_or(""), ddl); });
+    RefreshSameKind();
+  }
+
+  void RefreshSameKind() {
+    const auto kind = [&] {
+      const auto* text = std::get_if<HiveTextFormat>(&format_);
+      return std::pair(required_, text != nullptr ? std::optional(*text) : std::nullopt);
+    };
+    const auto before = kind();
+    Refresh();
+    if (kind() != before) throw TableChanged();
+  }
+
+  Plan PlanUnderLock(const FilesByPartition& groups, std::vector<std::string>& ddl) {
+    RefreshSameKind();
+    if (publisher_->site().root.path != SiteOfRoute().root.path) throw TableChanged();
+    const std::optional<std::string> statement = Ddl();
+    Plan plan = PlanTable(sites_, layout_, options_, handover_, groups);
+    if (statement && table()) Alter(*statement, ddl);
+    if (statement && !table()) ddl.push_back(*statement);
+    return plan;
+  }
+
+  // These servers keep the list of a table's files.
+  void RefreshCaches() const {
+    const hive::Product product = client().server().product;
+    if (product != hive::Product::kSpark && product != hive::Product::kImpala) return;
+    try {
+      client().Execute((product == hive::Product::kSpark ? "REFRESH TABLE " : "REFRESH ") +
+                       hive::QuoteName(sites_.access().name));
+    } catch (const Error& error) {
+      runtime_.Tell(NoticeLevel::kWarning,
+                    fmt::format("the server needs a REFRESH to see the rows: {}", error.what()));
+    }
+  }
+
+  TableSites sites_;
+  const TargetOptions options_;
+  const OrcOptions orc_;
+  Runtime& runtime_;
+  Handover required_ = Handover::kNone;
+  Handover handover_ = Handover::kNone;
+  FileFormat format_;
+  Layout layout_;
+  std::unique_ptr<Publisher> publisher_;
+  Location staging_;
+  bool altered_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Destination> OpenTable(TableAccess access, TargetOptions options,
+                                       const OrcOptions& orc, Runtime& runtime) {
+  return std::make_unique<TableDestination>(std::move(access), std::move(options), orc, runtime);
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "hive/client.h"
+#include "hive/table.h"
+#include "publish/site.h"
+
+// Which tables can be written, and how. What cannot be written correctly is a usage Error.
+namespace beehaul::publish {
+
+// How rows must reach `table`, whoever may write in its folder; kNone allows renaming files in.
+Handover RequiredHandover(const hive::Table& table, const hive::ServerInfo& server);
+
+// The dialect of a text table, or of one of its partitions; nothing for other formats.
+std::optional<HiveTextFormat> TextFormatOf(const hive::Table& table, const hive::Storage& storage);
+
+// Hive reads a partition in the format it was made with, and new files are in the table's.
+void RequireTableFormat(const hive::Table& table, const hive::Partition& partition);
+
+// Refuses a folder whose entries show that its listing is not what readers go by.
+void RefuseForeignFolder(FileSystem& files, const std::vector<FileStatus>& entries);
+
+}  // namespace beehaul::publish

@@ -1,0 +1,105 @@
+#include "publish/table_sites.h"
+
+#include <fmt/core.h>
+
+#include "base/percent_encoding.h"
+#include "base/strings.h"
+#include "publish/folders.h"
+#include "publish/hive_catalog.h"
+#include "publish/workspace.h"
+
+namespace beehaul::publish {
+namespace {
+
+constexpr std::string_view kRelocations = "_relocated";
+constexpr uint32_t kPassageMode = 0711;
+
+}  // namespace
+
+TableSites::TableSites(TableAccess access) : access_(std::move(access)) {
+  hive::Catalog catalog(*access_.client);
+  access_.name = catalog.Qualify(access_.name);
+  table_ = catalog.Find(access_.name);
+  if (table_ && (table_->storage.location.empty() || table_->ForeignFormat())) return;
+  FileSystems& file_systems = *access_.file_systems;
+  if (table_) {
+    folder_ = file_systems.Locate(table_->storage.location);
+  } else if (access_.location.empty()) {
+    folder_ = file_systems.Locate(catalog.DatabaseLocation(access_.name.database));
+    folder_.path = folder_.path / access_.name.table;
+  } else {
+    folder_ = Locate(access_.location);
+  }
+}
+
+Location TableSites::Locate(const std::string& location) const {
+  if (location.find(":/") != std::string::npos) return access_.file_systems->Locate(location);
+  // As in Hive's own statements, a bare path is on the cluster.
+  if (location.starts_with('/')) return access_.file_systems->Locate("hdfs:" + location);
+  throw Error(ErrorKind::kUsage, "publish.relative_location", "a table's location is a full path")
+      .With("location", location)
+      .Hint("write it as /data/orders or hdfs://nameservice/data/orders");
+}
+
+bool TableSites::BeganAt(const std::string& location) const {
+  return Locate(location).Spell() == InTable().root.Spell();
+}
+
+Site TableSites::SiteAt(const Path& root) const {
+  const Location location{folder_.file_system, root};
+  return {.root = location,
+          .catalog = OpenHiveCatalog(access_.client, access_.name, *access_.file_systems, location),
+          .name = access_.name.Spell(),
+          .timing = access_.timing};
+}
+
+Site TableSites::InTable() const {
+  // The ledger stays where the table began.
+  const Path& path = folder_.path;
+  const bool relocated = !path.IsRoot() && path.Parent().Name() == kRelocations;
+  return SiteAt(relocated ? path.Parent().Parent() : path);
+}
+
+Path TableSites::NewRelocation() const {
+  return InTable().root.path / kRelocations / RandomHex(12);
+}
+
+// The time of creation keeps a table from inheriting the run ids of a dropped one of its name.
+Site TableSites::HomeSite(const std::string& created) const {
+  std::string name = PercentEncode(access_.name.ToString());
+  if (!created.empty()) name += "@" + created;
+  std::erase_if(name, [](char c) { return c == ' ' || c == ':' || c == '/'; });
+  return SiteAt(folder_.file_system->Home() / ".beehaul" / name);
+}
+
+Site TableSites::InHome() const { return HomeSite(table_ ? table_->created : ""); }
+
+std::vector<Site> TableSites::InUse() const {
+  if (!folder_.file_system) return {};
+  std::vector<Site> sites = {InTable(), HomeSite("")};
+  if (table_ && !table_->created.empty()) sites.push_back(InHome());
+  std::erase_if(sites, [](const Site& site) {
+    bool used = false;
+    Unless(kFsPermission, [&] { used = site.files().Stat(site.Ledger()).has_value(); });
+    return !used;
+  });
+  return sites;
+}
+
+void MakeHomeRoot(const Site& site) {
+  FileSystem& files = site.files();
+  if (files.Stat(site.root.path)) return;
+  if (!files.Stat(files.Home())) files.MakeFolders(files.Home(), kFolderMode);
+  for (const Path& folder : {site.root.path.Parent(), site.root.path}) {
+    files.MakeFolders(folder, kPassageMode);
+    files.SetRights(folder, {.mode = kPassageMode});
+  }
+}
+
+bool MayWriteAt(FileSystem& files, const Path& folder) {
+  bool may = false;
+  Unless(kFsPermission, [&] { may = files.MayWriteIn(NearestExisting(files, folder).path); });
+  return may;
+}
+
+}  // namespace beehaul::publish

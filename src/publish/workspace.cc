@@ -1,0 +1,73 @@
+#include "publish/workspace.h"
+
+#include <fmt/core.h>
+
+#include "publish/folders.h"
+
+namespace beehaul::publish {
+
+Workspace::Workspace(const Site& site, const Runtime& runtime)
+    : site_(site), runtime_(runtime), run_{site.Ledger() / NewClaimName()} {
+  const Path existing = NearestExisting(site.files(), site.root.path).path;
+  for (Path path = site.root.path; path != existing; path = path.Parent()) first_made_ = path;
+}
+
+Workspace::~Workspace() {
+  pulse_.reset();
+  FileSystem& files = site_.files();
+  try {
+    files.Remove(run_.path, true);
+    if (!RemoveIfEmpty(files, site_.Ledger()) || !first_made_) return;
+    for (Path path = site_.root.path; path.IsWithin(*first_made_); path = path.Parent()) {
+      if (!RemoveIfEmpty(files, path)) break;
+    }
+  } catch (const Error& error) {
+    if (!root_.is_folder) return;  // nothing was ever made
+    runtime_.Tell(NoticeLevel::kWarning, fmt::format("{} is left for a later run to remove: {}",
+                                                     files.Spell(run_.path), error.what()));
+  }
+}
+
+Path Workspace::ResetStaging() {
+  if (pulse_) {
+    site_.files().Remove(run_.Staged(), true);
+  } else {
+    root_ = MakeLedgerFolder(site_, run_.path);
+    pulse_.emplace(site_, run_.path);
+  }
+  site_.files().MakeFolders(run_.Staged(), 0700);
+  return run_.Staged();
+}
+
+void Workspace::Commit(const RunFolder& to) {
+  pulse_.reset();
+  site_.files().Rename(run_.path, to.path);
+}
+
+uint64_t SweepWorkspaces(const Site& site, const std::vector<FileStatus>& ledger,
+                         std::chrono::milliseconds silence) {
+  Coroner coroner(site);
+  uint64_t swept = 0;
+  for (const FileStatus& entry : ledger) {
+    if (!IsClaimName(entry.path.Name()) || !coroner.IsDead(entry, silence)) continue;
+    // Renamed first, so that an owner who was only paused cannot commit half of its files.
+    const Path orphan = site.Ledger() / OrphanClaimName();
+    Unless(kFsPermission, [&] {  // another user's is theirs to remove
+      Unless(kFsNotFound, [&] {
+        site.files().Rename(entry.path, orphan);
+        site.files().Remove(orphan, true);
+        ++swept;
+      });
+    });
+  }
+  return swept;
+}
+
+FileStatus NearestExisting(FileSystem& files, Path path) {
+  for (; !path.IsRoot(); path = path.Parent()) {
+    if (std::optional<FileStatus> status = files.Stat(path)) return std::move(*status);
+  }
+  return files.Stat(path).value_or(FileStatus{.is_folder = true});
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "base/runtime.h"
+#include "publish/claim.h"
+#include "publish/journal.h"
+
+namespace beehaul::publish {
+
+// A run's own folder in the ledger, until it is committed. Destroying it removes what is left of
+// it, and those folders above that it made and that are still empty.
+class Workspace {
+ public:
+  Workspace(const Site& site, const Runtime& runtime);
+  ~Workspace();
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+
+  const RunFolder& run() const { return run_; }
+  const FileStatus& root() const { return root_; }
+
+  // Gives an empty staging folder that only this user may enter.
+  Path ResetStaging();
+  // Moves the folder to `to`. From then on the run is finished or undone, never just discarded.
+  void Commit(const RunFolder& to);
+  void KeepRoot() { first_made_.reset(); }
+
+ private:
+  const Site& site_;
+  const Runtime& runtime_;
+  RunFolder run_;
+  FileStatus root_;
+  std::optional<Path> first_made_;
+  std::optional<Pulse> pulse_;
+};
+
+// Removes the folders of runs that died before they committed, and gives their number.
+uint64_t SweepWorkspaces(const Site& site, const std::vector<FileStatus>& ledger,
+                         std::chrono::milliseconds silence);
+
+// `path`, or the nearest folder above it that exists.
+FileStatus NearestExisting(FileSystem& files, Path path);
+
+}  // namespace beehaul::publish

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+#include <set>
+
+#include "publish/site.h"
+#include "support/faults.h"
+#include "support/file_contents.h"
+
+// Spoils one call of a run after another, and checks the publisher's promise each time.
+namespace beehaul::test {
+
+using RowsByPartition = std::map<std::string, std::multiset<std::string>>;
+// What a reader gets from a partition that it cannot read.
+inline const std::multiset<std::string> kQueryFails = {"(the query fails)"};
+
+// A killed run of this process still has a living process id, so nobody waits for anybody.
+inline constexpr publish::Timing kImpatient{
+    .lease = {}, .pulse = std::chrono::hours(1), .grace = {}};
+
+class DrillTarget {
+ public:
+  virtual ~DrillTarget() = default;
+  // Gives a target that holds the old rows.
+  virtual void Reset() = 0;
+  // The same run each time, under one run id.
+  virtual void Publish(Faults& faults) = 0;
+  virtual void Recover(Faults& faults) = 0;
+  // Leaves out partitions without rows.
+  virtual RowsByPartition Read() = 0;
+  // Besides history.
+  virtual std::vector<std::string> Leftovers() = 0;
+};
+
+inline std::vector<std::string> LeftoversIn(FileSystem& files, const Path& root) {
+  std::vector<std::string> left;
+  for (const FileStatus& entry : Tree(files, root)) {
+    const std::string name(entry.path.RelativeTo(root));
+    if (name.find("beehaul") == std::string::npos || name == "_beehaul") continue;
+    if (name.starts_with("_beehaul/history") || name.starts_with("_beehaul/relocated")) continue;
+    left.push_back(name);
+  }
+  return left;
+}
+
+template <typename Work>
+std::optional<Error> FailureOf(Work work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+class FaultDrill {
+ public:
+  FaultDrill(DrillTarget& target, RowsByPartition before, RowsByPartition after)
+      : target_(target), before_(std::move(before)), after_(std::move(after)) {
+    target_.Reset();
+    EXPECT_EQ(target_.Read(), before_);
+    Faults none;
+    target_.Publish(none);
+    EXPECT_EQ(target_.Read(), after_);
+    calls_ = none.calls();
+  }
+
+  // For the routes on which Hive decides what a reader sees in the middle.
+  void IgnoreQueriesMeanwhile() { check_meanwhile_ = false; }
+
+  void AtEveryCall(Fault fault) {
+    for (size_t call = 0; call < calls_ && !testing::Test::HasFailure(); ++call) At(fault, call);
+  }
+
+  // One call from each of `samples` stretches of the run.
+  void AtSomeCalls(Fault fault, size_t samples) {
+    const size_t stretch = (calls_ + samples - 1) / samples;
+    for (size_t first = 0; first < calls_ && !testing::Test::HasFailure(); first += stretch) {
+      At(fault, first + (random_() % stretch));
+    }
+  }
+
+  void At(Fault fault, size_t call) {
+    target_.Reset();
+    Faults faults(fault, call);
+    const std::optional<Error> failure = FailureOf([&] { target_.Publish(faults); });
+    SCOPED_TRACE(fmt::format("fault {} at call {}: {}\n{}", static_cast<int>(fault), call,
+                             faults.spoiled(), failure ? failure->Describe() : "succeeded"));
+    const bool known = !failure || failure->kind() != ErrorKind::kPublishInterrupted;
+    if (known) {
+      EXPECT_EQ(target_.Read(), failure ? before_ : after_);
+    } else {
+      EXPECT_FALSE(failure->target_state().empty());
+      ExpectOldNewOrError();
+    }
+
+    const RowsByPartition settled = RecoverThroughKills();
+    if (known) {
+      EXPECT_EQ(settled, failure ? before_ : after_);
+    } else if (settled != before_) {
+      EXPECT_EQ(settled, after_);
+    }
+    EXPECT_EQ(target_.Leftovers(), std::vector<std::string>());
+
+    Faults none;
+    target_.Publish(none);
+    EXPECT_EQ(target_.Read(), after_);
+    EXPECT_EQ(target_.Leftovers(), std::vector<std::string>());
+  }
+
+ private:
+  RowsByPartition RecoverThroughKills() {
+    constexpr size_t kCallsOfARecovery = 50;
+    for (const Fault fault : {Fault::kKill, Fault::kLoseReply, Fault::kKill}) {
+      Faults faults(fault, random_() % kCallsOfARecovery);
+      const bool failed = FailureOf([&] { target_.Recover(faults); }).has_value();
+      SCOPED_TRACE("recovery spoiled at " + faults.spoiled());
+      if (!failed) break;
+      ExpectOldNewOrError();
+    }
+    Faults none;
+    const std::optional<Error> failure = FailureOf([&] { target_.Recover(none); });
+    EXPECT_FALSE(failure) << failure->Describe();
+    return target_.Read();
+  }
+
+  void ExpectOldNewOrError() {
+    if (!check_meanwhile_) return;
+    RowsByPartition seen = target_.Read();
+    RowsByPartition before = before_;
+    RowsByPartition after = after_;
+    if (seen.contains("") && seen[""] == kQueryFails) return;
+    for (const auto& partition : before_) seen[partition.first];
+    for (const auto& [partition, rows] : seen) {
+      EXPECT_TRUE(rows == kQueryFails || rows == before[partition] || rows == after[partition])
+          << partition << " shows " << testing::PrintToString(rows);
+    }
+  }
+
+  DrillTarget& target_;
+  const RowsByPartition before_;
+  const RowsByPartition after_;
+  size_t calls_ = 0;
+  bool check_meanwhile_ = true;
+  std::mt19937 random_{20260301};  // NOLINT(cert-msc51-cpp): a failure must be repeatable
+};
+
+}  // namespace beehaul::test

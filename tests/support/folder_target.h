@@ -1,0 +1,155 @@
+#pragma once
+
+#include "publish/guards.h"
+#include "publish/path_destinations.h"
+#include "publish/publisher.h"
+#include "publish/settle.h"
+#include "support/fault_drill.h"
+
+// A folder whose files each hold one row, and the runs that change it.
+namespace beehaul::test {
+
+inline RowsByPartition ReadFolder(FileSystem& files, const Path& root) {
+  RowsByPartition rows;
+  std::set<std::string> guarded;
+  for (const FileStatus& entry : Tree(files, root)) {
+    if (entry.is_folder || entry.path.RelativeTo(root).starts_with('_')) continue;
+    const Path folder = entry.path.Parent();
+    const std::string partition(folder == root ? "" : folder.RelativeTo(root));
+    if (publish::IsGuardName(entry.path.Name())) {
+      guarded.insert(partition);
+    } else {
+      rows[partition].insert(GetFile(files, entry.path));
+    }
+  }
+  for (const std::string& partition : guarded) rows[partition] = kQueryFails;
+  return rows;
+}
+
+// Partitions are named "a=1/b=2".
+inline Publication LoadRows(Destination& destination, const RowsByPartition& rows,
+                            const std::string& fingerprint = "same") {
+  if (auto earlier = destination.FindEarlierRun(fingerprint)) return *earlier;
+  const bool partitioned = !rows.empty() && !rows.begin()->first.empty();
+  const Staging staging = destination.Stage(
+      {.partition_keys = partitioned ? Schema::Parse("a string, b string") : Schema()});
+  Delivery delivery{.source = "rows", .source_fingerprint = fingerprint};
+  for (const auto& [partition, lines] : rows) {
+    for (const std::string& line : lines) {
+      StagedFile file{
+          .name = std::to_string(delivery.files.size()), .rows = 1, .bytes = line.size()};
+      if (partitioned) file.partition = {partition.substr(2, 1), partition.substr(6, 1)};
+      const auto out =
+          staging.folder.file_system->Create(staging.folder.path / file.name, kFileMode);
+      out->Write(line);
+      out->Close();
+      delivery.files.push_back(file);
+    }
+  }
+  return destination.Publish(delivery);
+}
+
+struct FolderCase {
+  enum Kind { kFolder, kFile, kCompaction };
+  const char* name;
+  WriteMode mode;
+  RowsByPartition before;
+  RowsByPartition input;
+  RowsByPartition after;
+  Kind kind = kFolder;
+};
+
+inline void PrintTo(const FolderCase& folder_case, std::ostream* out) { *out << folder_case.name; }
+
+inline const std::vector<FolderCase> kFolderCases = {
+    {"NewFile", WriteMode::kNew, {}, {{"", {"n"}}}, {{"", {"n"}}}, FolderCase::kFile},
+    {"OverwriteFile",
+     WriteMode::kOverwrite,
+     {{"", {"o"}}},
+     {{"", {"n"}}},
+     {{"", {"n"}}},
+     FolderCase::kFile},
+    {"NewFolder", WriteMode::kNew, {}, {{"", {"1", "2"}}}, {{"", {"1", "2"}}}},
+    {"AppendOneFile", WriteMode::kAppend, {{"", {"o"}}}, {{"", {"n"}}}, {{"", {"o", "n"}}}},
+    {"AppendTwoFiles",
+     WriteMode::kAppend,
+     {{"", {"o"}}},
+     {{"", {"1", "2"}}},
+     {{"", {"o", "1", "2"}}}},
+    {"OverwriteThreeWithFive",
+     WriteMode::kOverwrite,
+     {{"", {"a", "b", "c"}}},
+     {{"", {"1", "2", "3", "4", "5"}}},
+     {{"", {"1", "2", "3", "4", "5"}}}},
+    {"OverwriteWithNothing", WriteMode::kOverwrite, {{"", {"a", "b"}}}, {}, {}},
+    {"OverwritePartitions",
+     WriteMode::kOverwrite,
+     {{"a=1/b=1", {"o", "p"}}, {"a=1/b=2", {"stays"}}},
+     {{"a=1/b=1", {"n"}}, {"a=2/b=1", {"1", "2"}}},
+     {{"a=1/b=1", {"n"}}, {"a=1/b=2", {"stays"}}, {"a=2/b=1", {"1", "2"}}}},
+    {"Compaction",
+     WriteMode::kAppend,
+     {{"", {"a", "b", "stays"}}},
+     {},
+     {{"", {"ab", "stays"}}},
+     FolderCase::kCompaction},
+};
+
+class FolderTarget final : public DrillTarget {
+ public:
+  FolderTarget(Location root, FolderCase folder_case)
+      : root_(std::move(root)), case_(std::move(folder_case)) {}
+
+  void Reset() override {
+    files().Remove(root_.path, true);
+    for (const auto& [partition, rows] : case_.before) {
+      const Path folder = partition.empty() ? root_.path : root_.path / partition;
+      for (const std::string& row : rows) {
+        PutFile(files(), folder / (case_.kind == FolderCase::kFile ? "one.orc" : row), row);
+      }
+    }
+  }
+
+  void Publish(Faults& faults) override {
+    const TargetOptions options{.mode = case_.mode, .run_id = "drill"};
+    if (case_.kind == FolderCase::kCompaction) return Compact(faults);
+    LoadRows(case_.kind == FolderCase::kFile
+                 ? *publish::OpenFile(SiteWith(faults), "one.orc", options, {}, runtime_)
+                 : *publish::OpenFolder(SiteWith(faults), options, {}, runtime_),
+             case_.input);
+  }
+
+  void Recover(Faults& faults) override {
+    RecoverReport report;
+    publish::RecoverSite(SiteWith(faults), Assumption::kNone, {}, runtime_, report);
+  }
+
+  RowsByPartition Read() override { return ReadFolder(files(), root_.path); }
+  std::vector<std::string> Leftovers() override { return LeftoversIn(files(), root_.path); }
+
+ private:
+  FileSystem& files() const { return *root_.file_system; }
+  publish::Site SiteWith(Faults& faults) const {
+    return {.root = WithFaults(root_, faults), .name = root_.Spell(), .timing = kImpatient};
+  }
+
+  void Compact(Faults& faults) {
+    publish::Publisher publisher(SiteWith(faults), runtime_);
+    publisher.SettleEarlierRuns();
+    const auto a = files().Stat(root_.path / "a");
+    const auto b = files().Stat(root_.path / "b");
+    if (!a || !b) return;
+    const Location staging = publisher.Stage();
+    PutFile(*staging.file_system, staging.path / "merged", "ab");
+    publisher.Publish({.action = "compact"}, [&] {
+      return std::vector<publish::FolderChange>{
+          {.folder = root_.path, .files = {{.staged = "merged"}}, .replaces = {*a, *b}}};
+    });
+  }
+
+  const Location root_;
+  const FolderCase case_;
+  Runtime runtime_;
+};
+
+}  // namespace beehaul::test

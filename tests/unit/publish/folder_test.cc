@@ -1,0 +1,138 @@
+#include "publish/file_names.h"
+#include "publish/history.h"
+#include "publish/rights.h"
+#include "unit/publish/folder_fixture.h"
+
+namespace beehaul::test {
+namespace {
+
+using Folder = FolderFixture;
+
+TEST_F(Folder, DataNeedsAMode) {
+  Load(WriteMode::kNew, {"1"});
+  EXPECT_EQ(ErrorOf([&] { Load(WriteMode::kNew, {"2"}); }).code(), "publish.holds_data");
+  EXPECT_EQ(Read(), Rows{"1"});
+}
+
+TEST_F(Folder, AnAbandonedRunRemovesOnlyWhatItMade) {
+  Faults none;
+  publish::OpenFolder(SiteWith(none), {}, {}, runtime)->Stage({});
+  EXPECT_TRUE(folder.Contents().empty());
+  PutFile(files, root.path.Parent() / "t2/f", "");
+  publish::OpenFolder(SiteWith(none), {}, {}, runtime)->Stage({});
+  EXPECT_EQ(folder.Contents(), std::vector<std::string>({"db", "db/t2", "db/t2/f"}));
+}
+
+TEST_F(Folder, ALoneFileLeavesNothingBesideIt) {
+  Faults none;
+  for (const char* row : {"first", "second"}) {
+    LoadRows(
+        *publish::OpenFile(SiteWith(none), "a.orc", {.mode = WriteMode::kOverwrite}, {}, runtime),
+        {{"", {row}}});
+  }
+  EXPECT_EQ(folder.Contents(), std::vector<std::string>({"db", "db/t1", "db/t1/a.orc"}));
+  EXPECT_EQ(Read(), Rows{"second"});
+}
+
+TEST_F(Folder, AnOverwriteSparesATree) {
+  PutFile(files, root.path / "photos/a", "");
+  EXPECT_EQ(ErrorOf([&] { Load(WriteMode::kOverwrite, {"1"}); }).code(), "publish.has_subfolders");
+}
+
+TEST_F(Folder, OtherFormatsAndPartitioningsAreRefused) {
+  PutFile(files, root.path / "dt=1/a", "");
+  EXPECT_EQ(ErrorOf([&] { Load(WriteMode::kAppend, {"1"}); }).code(), "publish.other_partitioning");
+  PutFile(files, root.path / "_delta_log/0.json", "");
+  EXPECT_EQ(ErrorOf([&] { Load(WriteMode::kAppend, {"1"}); }).code(), "publish.foreign_folder");
+}
+
+TEST_F(Folder, ARunIdIsTakenOnceAndOnlyWithItsInput) {
+  Faults none;
+  const auto load = [&](const std::string& id, const std::string& fingerprint) {
+    const TargetOptions options{.mode = WriteMode::kAppend, .run_id = id};
+    return LoadRows(*publish::OpenFolder(SiteWith(none), options, {}, runtime), {{"", {"r"}}},
+                    fingerprint);
+  };
+  EXPECT_FALSE(load("../Day 1\xFF", "a").done_before);
+  EXPECT_TRUE(load("../Day 1\xFF", "a").done_before);
+  EXPECT_FALSE(load("../day 1\xFF", "b").done_before);
+  EXPECT_EQ(ErrorOf([&] { load("../Day 1\xFF", "b"); }).kind(), ErrorKind::kData);
+  EXPECT_EQ(ErrorOf([&] { load(std::string(300, 'x'), "a"); }).kind(), ErrorKind::kUsage);
+  EXPECT_EQ(Read().size(), 2U);
+  std::set<std::string> ids;
+  for (const Receipt& run : publish::ReadHistory(SiteWith(none))) ids.insert(run.run_id);
+  EXPECT_EQ(ids, std::set<std::string>({"../Day 1\xFF", "../day 1\xFF"}));
+}
+
+TEST_F(Folder, AJournalOfAnotherVersionIsNotGuessedAt) {
+  PutFile(files, root.path / "_beehaul/lock/run-00000000000000000000/run/journal",
+          "{\"version\":2}\n");
+  const Error error = ErrorOf([&] { Load(WriteMode::kAppend, {"1"}); });
+  EXPECT_EQ(error.code(), "publish.bad_journal");
+  EXPECT_NE(error.Describe().find("version 2"), std::string::npos);
+}
+
+TEST_F(Folder, ReplacedFilesGoToTheTrashOrAreKept) {
+  Faults faults;
+  const publish::Site site = SiteWith(faults);
+  const Path trash = local::Locate(folder / "trash").path;
+  dynamic_cast<FaultyFileSystem&>(site.files()).trash = trash;
+  const auto overwrite = [&](const char* row) {
+    LoadRows(*publish::OpenFolder(site, {.mode = WriteMode::kOverwrite}, {}, runtime),
+             {{"", {row}}});
+  };
+  overwrite("1");
+  overwrite("2");
+  EXPECT_EQ(GetFile(files, Tree(files, trash).back().path), "1");
+
+  faults.before = [&](const std::string& call) {
+    if (call.starts_with("mkdir " + trash.str()))
+      throw Error(ErrorKind::kPermission, kFsQuota, "full");
+  };
+  overwrite("3");
+  EXPECT_EQ(GetFile(files, Tree(files, root.path / "_beehaul/kept").back().path), "2");
+  EXPECT_EQ(Read(), Rows{"3"});
+}
+
+TEST_F(Folder, AQuotaThatFillsMidwayUndoesTheRun) {
+  Load(WriteMode::kNew, {"old"});
+  Faults faults;
+  std::atomic<bool> full = false;
+  faults.before = [&](const std::string& call) {
+    if (call.find("-is-switching-") != std::string::npos) full = true;
+    if (full && (call.starts_with("create") || call.starts_with("mkdir"))) {
+      throw Error(ErrorKind::kPermission, kFsQuota, "full");
+    }
+  };
+  const Error error = ErrorOf([&] { Load({.mode = WriteMode::kOverwrite}, {"new"}, faults); });
+  EXPECT_EQ(error.code(), kFsQuota);
+  EXPECT_EQ(error.target_state(), "The target is unchanged.");
+  EXPECT_EQ(Read(), Rows{"old"});
+  EXPECT_TRUE(IsTidy());
+}
+
+TEST(FileNames, AreHivesOwnInOrderAndNeverTaken) {
+  const std::vector<std::string> names = publish::HiveFileNames(3, {"000000_0_copy_500000.orc"});
+  EXPECT_EQ(names, std::vector<std::string>(
+                       {"000000_0_copy_500001", "000000_0_copy_500002", "000000_0_copy_500003"}));
+  EXPECT_EQ(publish::HiveFileNames(1, {"000000_0_copy_999999", "000000_0_copy_100000"})[0],
+            "000000_0_copy_100001");
+}
+
+TEST(Rights, AFileGetsItsFoldersDefaultAcl) {
+  const AccessRights plain{.mode = 0700, .group = "etl", .acl = std::vector<std::string>()};
+  const AccessRights shared{
+      .mode = 0770,
+      .group = "sales",
+      .acl = {{"user:bob:r-x", "group::r-x", "default:user::rwx", "default:user:ann:r-x",
+               "default:group::---", "default:mask::r-x", "default:other::---"}}};
+  const AccessRights file = publish::RightsToInherit(plain, shared, false);
+  EXPECT_EQ(file.group, "sales");
+  EXPECT_EQ(file.mode, 0640U);
+  EXPECT_EQ(file.acl, std::vector<std::string>({"user:ann:r-x", "group::---"}));
+  EXPECT_EQ(publish::RightsToInherit(shared, plain, false).acl, std::vector<std::string>());
+  EXPECT_FALSE(publish::RightsToInherit(shared, shared, false).acl);
+}
+
+}  // namespace
+}  // namespace beehaul::test

@@ -1,0 +1,157 @@
+#include <mutex>
+#include <thread>
+
+#include "unit/publish/folder_fixture.h"
+
+namespace beehaul::test {
+namespace {
+
+struct Rivals : FolderFixture {
+  // Calls `play` with each number until a run makes fewer calls than that. The run stands still at
+  // that call while `intrude` acts.
+  void PausedAtEveryCall(const std::function<void()>& intrude,
+                         const std::function<void(Faults&)>& play) {
+    for (size_t chosen = 0; !HasFailure(); ++chosen) {
+      files.Remove(root.path, true);
+      PutFile(files, root.path / "000000_0", "old");
+      PutFile(files, root.path / "000001_0", "older");
+      std::mutex mutex;
+      size_t calls = 0;
+      Faults faults;
+      faults.before = [&](const std::string& /*call*/) {
+        const std::lock_guard lock(mutex);
+        if (calls++ == chosen) intrude();
+      };
+      SCOPED_TRACE(chosen);
+      play(faults);
+      if (calls <= chosen + 1) return;
+    }
+  }
+
+  void Compact(Faults& faults, const std::vector<FileStatus>& inputs) {
+    publish::Publisher publisher(SiteWith(faults), runtime);
+    PutFile(files, publisher.Stage().path / "merged", "merged");
+    publisher.Publish({.action = "compact"}, [&] {
+      return std::vector<publish::FolderChange>{
+          {.folder = root.path, .files = {{.staged = "merged"}}, .replaces = inputs}};
+    });
+  }
+};
+
+TEST_F(Rivals, EightAppendsAtOnceLoseNothing) {
+  Rows all;
+  {
+    std::vector<std::jthread> runs;
+    for (int i = 0; i < 8; ++i) {
+      const Rows rows = {fmt::format("{}a", i), fmt::format("{}b", i)};
+      all.insert(rows.begin(), rows.end());
+      runs.emplace_back([this, rows] {
+        Faults none;
+        EXPECT_NO_THROW(Load({.mode = WriteMode::kAppend}, rows, none, {}));
+      });
+    }
+  }
+  EXPECT_EQ(Read(), all);
+  EXPECT_TRUE(IsTidy());
+}
+
+TEST_F(Rivals, OneRunIdFromTwoRunsAtOnceLoadsOnce) {
+  for (int round = 0; round < 10; ++round) {
+    const auto run = [&] {
+      Faults none;
+      const TargetOptions options{.mode = WriteMode::kAppend, .run_id = std::to_string(round)};
+      EXPECT_NO_THROW(Load(options, {"row"}, none, {}));
+    };
+    const std::jthread other(run);
+    run();
+  }
+  EXPECT_EQ(Read().size(), 10U);
+}
+
+TEST_F(Rivals, TwoOverwritesAtOnceLeaveOneWhole) {
+  const Rows first = {"1", "2", "3"};
+  const Rows second = {"4", "5"};
+  for (int round = 0; round < 10; ++round) {
+    const auto run = [&](const Rows& rows) {
+      Faults none;
+      EXPECT_NO_THROW(Load({.mode = WriteMode::kOverwrite}, rows, none, {}));
+    };
+    std::jthread other(run, first);
+    run(second);
+    other.join();
+    EXPECT_TRUE(Read() == first || Read() == second);
+  }
+}
+
+TEST_F(Rivals, ARunPausedPastItsLockDoesNoHarm) {
+  const Rows ours = {"1", "2"};
+  const Rows theirs = {"theirs"};
+  PausedAtEveryCall([&] { Load(WriteMode::kOverwrite, theirs); },
+                    [&](Faults& faults) {
+                      const auto failure =
+                          FailureOf([&] { Load({.mode = WriteMode::kOverwrite}, ours, faults); });
+                      // It may win only by publishing, whole, after the other.
+                      EXPECT_TRUE(Read() == theirs || (!failure && Read() == ours));
+                      Recover();
+                      EXPECT_TRUE(Read() == theirs || (!failure && Read() == ours));
+                      EXPECT_TRUE(IsTidy());
+                    });
+}
+
+TEST_F(Rivals, AFileAddedMeanwhileStays) {
+  PausedAtEveryCall([&] { PutFile(files, root.path / "late", "late"); },
+                    [&](Faults& faults) {
+                      Compact(faults, files.List(root.path));
+                      if (files.Stat(root.path / "late")) {
+                        EXPECT_EQ(Read(), Rows({"merged", "late"}));
+                      }
+                    });
+}
+
+TEST_F(Rivals, AnOverwriteByHiveWinsOverACompaction) {
+  const auto overwrite = [&] {
+    for (const FileStatus& entry : files.List(root.path)) {
+      if (!IsHiddenName(entry.path.Name())) files.Remove(entry.path, false);
+    }
+    PutFile(files, root.path / "000000_0", "written by Hive");
+  };
+  PausedAtEveryCall(overwrite, [&](Faults& faults) {
+    FailureOf([&] { Compact(faults, files.List(root.path)); });
+    FailureOf([&] { Recover(); });
+    EXPECT_EQ(Read(), Rows{"written by Hive"});
+  });
+}
+
+TEST_F(Rivals, RecoveryMovesNothingOnceTheGuardsAreGone) {
+  PutFile(files, root.path / "old", "old");
+  Faults faults;
+  bool dead = false;
+  faults.before = [&](const std::string& call) {
+    dead = dead || (call.starts_with("rename") && call.ends_with(".orc"));
+    if (dead) throw Error(ErrorKind::kUnreachable, "fault.injected", "killed");
+  };
+  EXPECT_THROW(Load({.mode = WriteMode::kOverwrite}, {"new"}, faults), Error);
+  for (const std::string_view guard : publish::kGuardNames) files.Remove(root.path / guard, false);
+  PutFile(files, root.path / "000000_0", "written by Hive");
+
+  const Error report = ErrorOf([&] { Recover(); });
+  EXPECT_EQ(report.code(), "publish.guards_removed");
+  EXPECT_EQ(Read(), Rows{"written by Hive"});
+  const Path kept = files.List(root.path / "_beehaul/kept").at(0).path;
+  EXPECT_EQ(GetFile(files, kept / "old-0/old"), "old");
+  Load(WriteMode::kAppend, {"later"});
+  EXPECT_EQ(Read(), Rows({"written by Hive", "later"}));
+}
+
+TEST_F(Rivals, ALivingHolderKeepsItsLock) {
+  using std::chrono::milliseconds;
+  Faults none;
+  const publish::Site site =
+      SiteWith(none, {.lease = std::chrono::minutes(1), .lock_wait = milliseconds(30)});
+  const publish::Lock held(site, runtime);
+  EXPECT_EQ(ErrorOf([&] { publish::Lock(site, runtime).Fence(); }).kind(), ErrorKind::kBusy);
+  EXPECT_FALSE(held.WasTaken());
+}
+
+}  // namespace
+}  // namespace beehaul::test
