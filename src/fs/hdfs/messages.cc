@@ -1,0 +1,118 @@
+#include "fs/hdfs/messages.h"
+
+#include "codec/checksum.h"
+
+namespace beehaul::hdfs {
+
+// ExtendedBlockProto
+Block Block::Parse(const Fields& fields) {
+  return {.pool = fields.Text(1),
+          .id = fields.Number(2),
+          .stamp = fields.Number(3),
+          .length = fields.Number(4)};
+}
+
+Message Block::Encode() const {
+  return Message().Text(1, pool).Number(2, id).Number(3, stamp).Number(4, length);
+}
+
+// LocatedBlockProto
+LocatedBlock LocatedBlock::Parse(const Fields& fields) {
+  LocatedBlock located{.block = Block::Parse(fields.Nested(1)),
+                       .offset = fields.Number(2),
+                       .token = ParseToken(fields.View(5))};
+  const std::vector<uint64_t> storage_types = fields.Numbers(7);
+  const std::vector<std::string_view> storage_ids = fields.Views(8);
+  for (const std::string_view node_info : fields.Views(3)) {
+    const Fields id = Fields(node_info).Nested(1);  // DatanodeIDProto
+    Replica replica{.ip = id.Text(1),
+                    .host = id.Text(2),
+                    .port = static_cast<uint16_t>(id.Number(4)),
+                    .node_info = std::string(node_info)};
+    const size_t index = located.replicas.size();
+    if (index < storage_ids.size()) replica.storage_id = storage_ids[index];
+    if (index < storage_types.size()) replica.storage_type = storage_types[index];
+    located.replicas.push_back(std::move(replica));
+  }
+  return located;
+}
+
+// TokenProto
+Message EncodeToken(const Token& token) {
+  return Message()
+      .Text(1, token.identifier)
+      .Text(2, token.password.Reveal())
+      .Text(3, token.kind)
+      .Text(4, token.service);
+}
+
+// LocatedBlocksProto
+FileBlocks FileBlocks::Parse(const Fields& fields) {
+  FileBlocks file{.length = fields.Number(1),
+                  .last_block_is_open = fields.Has(4) && fields.Number(5) == 0,
+                  .is_encrypted = fields.Has(6),
+                  .is_striped = fields.Has(7)};
+  uint64_t end = 0;
+  for (const std::string_view bytes : fields.Views(2)) {
+    const LocatedBlock& located = file.blocks.emplace_back(LocatedBlock::Parse(Fields(bytes)));
+    if (located.offset != end || located.block.length > INT64_MAX - end) {
+      throw BadReply("a file's blocks do not join up");
+    }
+    end += located.block.length;
+  }
+  if (end < file.length) throw BadReply("a file is longer than its blocks");
+  return file;
+}
+
+// HdfsFileStatusProto
+FileInfo FileInfo::Parse(const Fields& fields) {
+  constexpr uint64_t kFolderType = 1;
+  constexpr uint64_t kModeBits = 01777;  // Higher ones flag ACLs, encryption and the like.
+  return {.name = fields.Text(2),
+          .status = {.is_folder = fields.Number(1) == kFolderType,
+                     .length = fields.Number(3),
+                     .modified_ms = static_cast<int64_t>(fields.Number(7)),
+                     .id = fields.Number(13),
+                     .mode = static_cast<uint32_t>(fields.Nested(4).Number(1) & kModeBits),
+                     .owner = fields.Text(5),
+                     .group = fields.Text(6)},
+          .is_encrypted = fields.Has(15),
+          .is_striped = fields.Has(17)};
+}
+
+Checksums Checksums::From(uint64_t type, uint64_t chunk_size) {
+  if (type > static_cast<uint64_t>(ChecksumType::kCrc32c) || chunk_size == 0 ||
+      chunk_size > uint64_t{8} << 20) {
+    throw BadReply("it names an unknown kind of checksum");
+  }
+  return {static_cast<ChecksumType>(type), static_cast<uint32_t>(chunk_size)};
+}
+
+size_t Checksums::SizeFor(size_t data_size) const {
+  if (type == ChecksumType::kNone) return 0;
+  return (data_size + chunk_size - 1) / chunk_size * sizeof(uint32_t);
+}
+
+std::string Checksums::Of(std::string_view data) const {
+  const auto checksum = type == ChecksumType::kCrc32c ? Crc32c : Crc32;
+  std::string sums(SizeFor(data.size()), '\0');
+  for (size_t chunk = 0; chunk < sums.size() / sizeof(uint32_t); ++chunk) {
+    const uint32_t sum = checksum(data.substr(chunk * chunk_size, chunk_size));
+    for (size_t byte = 0; byte < sizeof sum; ++byte) {
+      sums[chunk * sizeof sum + byte] = static_cast<char>(sum >> (24 - 8 * byte));
+    }
+  }
+  return sums;
+}
+
+// FsServerDefaultsProto
+ServerDefaults ServerDefaults::Parse(const Fields& fields) {
+  return {.block_size = fields.Number(1),
+          .replication = fields.Number(4),
+          .checksums = Checksums::From(
+              fields.Number(8, static_cast<uint64_t>(ChecksumType::kCrc32)), fields.Number(2)),
+          .encrypts_transfer = fields.Number(6) != 0,
+          .keeps_trash = fields.Number(7) != 0};
+}
+
+}  // namespace beehaul::hdfs

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "beehaul/error.h"
+
+namespace beehaul::hdfs {
+
+// Codes that the client itself acts on.
+inline constexpr const char* kStandby = "hdfs.standby";
+inline constexpr const char* kSafeMode = "hdfs.safe_mode";
+inline constexpr const char* kNotReady = "hdfs.not_ready";
+inline constexpr const char* kLoginRefused = "hdfs.login_refused";
+inline constexpr const char* kNoDataNodes = "hdfs.no_datanodes";
+inline constexpr const char* kAclsDisabled = "hdfs.acls_disabled";
+
+inline constexpr const char* kEncryptionZone = "hdfs.encryption_zone";
+
+// The Error for a Java exception that a NameNode reported.
+Error RemoteError(std::string_view java_class, std::string_view text);
+
+// The refusals of what this client can neither read nor write.
+Error EncryptedFile();
+Error StripedFile();
+
+// A server's text without its stack trace or control characters.
+std::string ServerText(std::string_view text);
+
+}  // namespace beehaul::hdfs
