@@ -66,7 +66,12 @@ void PlanPartitions::EndBlock() {
   std::from_chars(buckets.data(), buckets.data() + buckets.size(), storage.buckets);
   storage.buckets = std::max(storage.buckets, 0);
   for (const auto& [key, value] : properties) {
-    if (IsSerdeProperty(key)) storage.serde_properties[key] = value;
+    if (!IsSerdeProperty(key)) continue;
+    // A line of the plan ends at the byte 1, which is also the usual delimiter.
+    const std::string usual = table_.Setting(key).value_or("?");
+    const bool is_usual = usual.substr(0, usual.find('\x01')) == value;
+    storage.serde_properties[key] = is_usual ? usual : value;
+    block.in_doubt |= value.empty() && !is_usual;
   }
 
   const std::string name = PartitionName(spec);

@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "hive/wire/discovery.h"
+#include "hive/wire/transport_probe.h"
 #include "net/tls.h"
 
 namespace beehaul::hive {
@@ -82,16 +83,17 @@ class Dialer {
   Line Open() const {
     Line line{.address = server_.ToString(), .user = user_};
     if (!service_.empty()) line.user = options_.credentials->Principal();
-    if (url_.OptionIs("transportMode", "http")) {
+    if (transport() == Transport::kHttp) {
       line.channel = OpenHttpChannel(HttpOptions());
-    } else if (url_.OptionIs("auth", "noSasl")) {
-      line.channel = OpenBareChannel(Connector()());
+    } else if (transport() == Transport::kNoSasl) {
+      line.channel = OpenBareChannel(Connector(secure_)());
       line.names_user_in_session = true;
     } else if (service_.empty()) {
-      line.channel = OpenPasswordChannel(Connector()(), user_, password_.Reveal());
+      line.channel = OpenPasswordChannel(Connector(secure_)(), user_, password_.Reveal());
     } else {
       line.channel = OpenKerberosChannel(
-          Connector()(), options_.credentials->StartGssapi(service_, AcceptedProtections(url_)));
+          Connector(secure_)(),
+          options_.credentials->StartGssapi(service_, AcceptedProtections(url_)));
     }
     return line;
   }
@@ -101,18 +103,7 @@ class Dialer {
     const std::string& code = error.code();
     if (code == net::kClosed || code == kBadReply || code == net::kNotHttp ||
         code == net::kHandshakeFailed) {
-      Error wrong(ErrorKind::kUsage, kWrongTransport,
-                  "the server does not speak the transport that the Hive URL asks for");
-      // A server that is starting, or a proxy with none behind it, hangs up in the same way.
-      if (code == net::kClosed) {
-        wrong = Error(ErrorKind::kUnreachable, kWrongTransport,
-                      "the server hung up at the login, as it does on the wrong transport");
-      }
-      wrong.With("tried", TransportName());
-      for (const auto& [label, value] : error.evidence()) wrong.With(label, value);
-      return wrong.Hint(
-          "match the server's settings: auth=noSasl for NOSASL, transportMode=http for HTTP, "
-          "ssl=true for TLS, and none of them otherwise");
+      return WrongTransport(error).value_or(error);
     }
     if (code == kProtectionMismatch) {
       error.Hint("set saslQop= in the Hive URL to a level that the server offers, or leave it out");
@@ -123,17 +114,17 @@ class Dialer {
   }
 
  private:
-  std::function<std::unique_ptr<net::Connection>()> Connector() const {
+  std::function<std::unique_ptr<net::Connection>()> Connector(bool secure) const {
     const net::TlsOptions tls{url_.Option("sslTrustStore").value_or(""),
                               Secret(url_.Option("trustStorePassword").value_or(""))};
-    return [server = server_, patience = patience_, tls, secure = url_.OptionIs("ssl", "true")] {
+    return [server = server_, patience = patience_, tls, secure] {
       std::unique_ptr<net::Connection> connection = net::Connect(server, patience);
       return secure ? net::StartTls(std::move(connection), tls) : std::move(connection);
     };
   }
 
   HttpChannelOptions HttpOptions() const {
-    HttpChannelOptions http{.connect = Connector()};
+    HttpChannelOptions http{.connect = Connector(secure_)};
     http.authorize = [credentials = options_.credentials, service = service_, user = user_,
                       password = password_] {
       return service.empty() ? net::BasicAuthorization(user, password.Reveal())
@@ -153,17 +144,43 @@ class Dialer {
     return http;
   }
 
-  std::string TransportName() const {
-    std::string name = service_.empty() ? "SASL with a password" : "SASL with Kerberos";
-    if (url_.OptionIs("auth", "noSasl")) name = "NOSASL";
-    if (url_.OptionIs("transportMode", "http")) name = "HTTP";
-    return name + (url_.OptionIs("ssl", "true") ? ", over TLS" : ", without TLS");
+  Transport transport() const {
+    if (url_.OptionIs("transportMode", "http")) return Transport::kHttp;
+    return url_.OptionIs("auth", "noSasl") ? Transport::kNoSasl : Transport::kSasl;
+  }
+
+  // Nothing if the server speaks what was tried, or nothing at all, as while it starts.
+  std::optional<Error> WrongTransport(const Error& failure) const {
+    const bool handshake_failed = failure.code() == net::kHandshakeFailed;
+    const std::optional<Transport> spoken = ProbeTransport(Connector(secure_ && !handshake_failed));
+    if (!spoken || (handshake_failed ? spoken == Transport::kTls : spoken == transport()))
+      return std::nullopt;
+    if (handshake_failed) return Mismatch("does not use TLS", "take ssl=true out of the Hive URL");
+    switch (*spoken) {
+      case Transport::kTls:
+        return Mismatch("uses TLS", "add ;ssl=true to the Hive URL");
+      case Transport::kHttp:
+        return Mismatch("speaks HTTP", "add ;transportMode=http to the Hive URL");
+      case Transport::kNoSasl:
+        return Mismatch("takes no SASL login",
+                        "use ;auth=noSasl, without transportMode=, in the Hive URL");
+      default:
+        return Mismatch("wants a SASL login",
+                        "take auth=noSasl and transportMode= out of the Hive URL");
+    }
+  }
+
+  Error Mismatch(std::string_view fact, const char* fix) const {
+    return Error(ErrorKind::kUsage, kWrongTransport, fmt::format("this HiveServer2 {}", fact))
+        .With("server", server_.ToString())
+        .Hint(fix);
   }
 
   const ConnectOptions& options_;
   const HiveUrl& url_;
   net::Patience patience_;
   net::Endpoint server_;
+  bool secure_ = url_.OptionIs("ssl", "true");
   std::string user_;
   Secret password_;
   std::string service_;  // the server's principal; empty without Kerberos
