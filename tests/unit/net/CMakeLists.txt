@@ -1,0 +1,1 @@
+beehaul_unit_tests(USES net LINKS third_party::asio)
