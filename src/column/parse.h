@@ -41,6 +41,7 @@ class ValueParser {
   Reject Explain(Misfit misfit, std::string_view text) const;
 
  private:
+  int64_t LargestInteger() const;
   Misfit ParseNumber(std::string_view text, Column& column, size_t row) const;
   Misfit ParseMoment(std::string_view text, Column& column, size_t row) const;
   Misfit ParseText(std::string_view text, Column& column, size_t row) const;

@@ -30,11 +30,12 @@ enum class DateOrder : uint8_t { kUnknown, kDayFirst, kMonthFirst };
 struct Spelling {
   DecimalMark decimal_mark = DecimalMark::kLikelyPoint;
   DateOrder date_order = DateOrder::kUnknown;
-  // From CompileTimePattern(). Where one is set it is tried first, and then only ISO 8601.
+  // From CompileTimePattern(). They are tried before the common spellings.
   std::string date_pattern;
   std::string timestamp_pattern;
   // Accept only what inference would give this type: not 007 as a number, nor "y" as a boolean.
   bool guessed = false;
+  bool offsets = false;  // whether the guessed timestamps have offsets: all must, or none
 };
 
 }  // namespace beehaul

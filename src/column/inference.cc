@@ -1,0 +1,118 @@
+#include "column/inference.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "column/moment_text.h"
+
+namespace beehaul {
+
+bool IsGuessable(const Number& number) {
+  const bool integer = !number.has_mark && !number.has_exponent;
+  return !number.looks_like_code && !(integer && number.WholeDigits() > kMaxGuessedIntegerDigits) &&
+         !(number.has_mark && !number.has_exponent && number.written_scale == 0);
+}
+
+void ColumnProfile::Numbers::Add(const Number& number) {
+  if (!IsGuessable(number)) return;
+  ++guessable;
+  if (number.grouping == ' ') ++spaced;
+  fewest_whole_digits = std::min(fewest_whole_digits, number.WholeDigits());
+  whole_digits = std::max(whole_digits, number.WholeDigits());
+  scale = std::max(scale, number.written_scale);
+  exponent |= number.has_exponent;
+  if (fit_double && (number.significant > 15 || std::abs(number.exponent) > 200)) {
+    double real = 0;
+    fit_double = ToReal(number, TypeKind::kDouble, real) == Misfit::kNone;
+  }
+}
+
+Type ColumnProfile::Numbers::Guess(uint64_t values) const {
+  // Telephone numbers are grouped by spaces too, but are all as long.
+  const bool phones =
+      spaced == values && scale == 0 && fewest_whole_digits == whole_digits && whole_digits > 6;
+  if (guessable < values || phones) return {};
+  if (exponent && fit_double) return {TypeKind::kDouble};
+  if (!exponent && scale == 0) return {TypeKind::kBigint};
+  if (whole_digits + scale > kMaxDecimalPrecision) return {};
+  return Type::Decimal(kMaxDecimalPrecision, scale);
+}
+
+void ColumnProfile::Add(std::string_view text, const Spelling& given) {
+  text = Trim(text);
+  if (text.empty()) return;
+  ++values_;
+  const bool patterns = !given.date_pattern.empty() || !given.timestamp_pattern.empty();
+  if (AddNumber(text) && !patterns) return;
+  if (EqualIgnoringCase(text, "true") || EqualIgnoringCase(text, "false")) {
+    ++booleans_;
+  } else {
+    AddMoment(text, given);
+  }
+}
+
+bool ColumnProfile::AddNumber(std::string_view text) {
+  const std::optional<Number> point = ReadNumber(text, '.');
+  const bool unmarked = point && !point->has_mark && point->grouping != ',';
+  const std::optional<Number> comma = unmarked ? point : ReadNumber(text, ',');
+  if (point) point_.Add(*point);
+  if (comma) comma_.Add(*comma);
+  if (point && comma) {
+    ambiguous_point_ |= point->has_mark;
+    ambiguous_comma_ |= comma->has_mark;
+  } else if (point) {
+    ++point_.only_this_way;
+  } else if (comma) {
+    ++comma_.only_this_way;
+    typical_commas_ |= comma->has_mark && (comma->written_scale > 1 || comma->grouping != 0);
+  }
+  return point || comma;
+}
+
+void ColumnProfile::AddMoment(std::string_view text, const Spelling& given) {
+  const std::optional<Moment> moment = ReadMoment(text, given);
+  if (!moment || moment->compact) return;
+  int64_t seconds = 0;
+  const bool day_first = ToSeconds(*moment, DateOrder::kDayFirst, seconds) == Misfit::kNone;
+  const bool month_first =
+      moment->order_open ? ToSeconds(*moment, DateOrder::kMonthFirst, seconds) == Misfit::kNone
+                         : day_first;
+  moments_.day_first += day_first ? 1 : 0;
+  moments_.month_first += month_first ? 1 : 0;
+  moments_.with_offset += moment->has_offset ? 1 : 0;
+  moments_.time |= moment->has_time;
+  moments_.ambiguous |= day_first && moment->IsAmbiguous() && !moment->dotted;
+}
+
+Type ColumnProfile::Guess(const Spelling& spelling) const {
+  if (values_ == 0) return {};
+  if (booleans_ == values_) return {TypeKind::kBoolean};
+  const uint64_t moments =
+      spelling.date_order == DateOrder::kMonthFirst ? moments_.month_first : moments_.day_first;
+  if (moments == values_ && (moments_.with_offset == 0 || moments_.with_offset == values_)) {
+    return {moments_.time ? TypeKind::kTimestamp : TypeKind::kDate};
+  }
+  return (spelling.decimal_mark == DecimalMark::kComma ? comma_ : point_).Guess(values_);
+}
+
+std::optional<DecimalMark> ColumnProfile::decimal_mark() const {
+  if (point_.only_this_way + comma_.only_this_way == 0) return std::nullopt;
+  return comma_.only_this_way > point_.only_this_way ? DecimalMark::kComma : DecimalMark::kPoint;
+}
+
+std::optional<DateOrder> ColumnProfile::date_order() const {
+  if (moments_.day_first == moments_.month_first) return std::nullopt;
+  return moments_.day_first > moments_.month_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+}
+
+bool ColumnProfile::HasAmbiguousNumber(const Spelling& spelling) const {
+  return spelling.decimal_mark == DecimalMark::kUnknown
+             ? ambiguous_point_ || ambiguous_comma_
+             : spelling.decimal_mark == DecimalMark::kLikelyPoint && ambiguous_comma_;
+}
+
+bool ColumnProfile::HasAmbiguousDate(const Spelling& spelling) const {
+  return spelling.date_order == DateOrder::kUnknown && moments_.ambiguous;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,243 @@
+#include "column/moment_text.h"
+
+#include <array>
+#include <utility>
+
+#include "column/calendar.h"
+#include "column/text_cursor.h"
+
+namespace beehaul {
+namespace {
+
+class MomentReader {
+ public:
+  explicit MomentReader(std::string_view text) : cursor_(text) {}
+
+  std::optional<Moment> ReadCommon() {
+    if (!Attempt(&MomentReader::TakeYearFirst) && !Attempt(&MomentReader::TakeYearLast) &&
+        !Attempt(&MomentReader::TakeNamedMonth) && !Attempt(&MomentReader::TakeCompact)) {
+      return std::nullopt;
+    }
+    if (!cursor_.AtEnd() && !TakeTime()) return std::nullopt;
+    return Result();
+  }
+
+  std::optional<Moment> Read(std::string_view pattern) {
+    for (size_t i = 0; i < pattern.size(); ++i) {
+      const bool taken = pattern[i] == '%' ? TakeField(pattern[++i]) : cursor_.Take(pattern[i]);
+      if (!taken) return std::nullopt;
+    }
+    return Result();
+  }
+
+ private:
+  std::optional<Moment> Result() const {
+    return cursor_.AtEnd() ? std::optional(moment_) : std::nullopt;
+  }
+
+  bool Attempt(bool (MomentReader::*take)()) {
+    MomentReader trial = *this;
+    if (!(trial.*take)()) return false;
+    *this = trial;
+    return true;
+  }
+
+  bool TakeYear() { return cursor_.TakeNumber(4, 4, moment_.year); }
+  bool TakeMonth() { return cursor_.TakeNumber(1, 2, moment_.month); }
+  bool TakeDay() { return cursor_.TakeNumber(1, 2, moment_.day); }
+  bool TakeSeparator(char& separator) {
+    separator = cursor_.Peek();
+    return cursor_.Take('-') || cursor_.Take('/') || cursor_.Take('.');
+  }
+
+  bool TakeYearFirst() {
+    if (!TakeYear()) return false;
+    if (char separator = 0; TakeSeparator(separator)) {
+      return (TakeMonth() || TakeMonthName()) && cursor_.Take(separator) && TakeDay();
+    }
+    return cursor_.Take("年") && TakeMonth() && cursor_.Take("月") && TakeDay() &&
+           cursor_.Take("日");
+  }
+
+  bool TakeYearLast() {
+    char separator = 0;
+    if (!TakeDay() || !TakeSeparator(separator)) return false;
+    moment_.order_open = true;
+    moment_.dotted = separator == '.';
+    return TakeMonth() && cursor_.Take(separator) && TakeYear();
+  }
+
+  // 5 March 2024, 05-Mar-2024, 05MAR2024, Mar 5, 2024
+  bool TakeNamedMonth() {
+    const auto gap = [&] {
+      for (const char c : {'-', '/', '.', ',', ' '}) cursor_.Take(c);
+      return true;
+    };
+    const bool taken =
+        TakeDay() ? gap() && TakeMonthName() : TakeMonthName() && gap() && TakeDay();
+    return taken && gap() && TakeYear();
+  }
+
+  bool TakeCompact() {
+    moment_.compact = true;
+    return TakeYear() && cursor_.TakeNumber(2, 2, moment_.month) &&
+           cursor_.TakeNumber(2, 2, moment_.day);
+  }
+
+  bool TakeMonthName() {
+    static constexpr std::array<std::string_view, 12> kNames = {
+        "january", "february", "march",     "april",   "may",      "june",
+        "july",    "august",   "september", "october", "november", "december"};
+    if (!IsAsciiLetter(cursor_.Peek())) return false;
+    for (moment_.month = 1; moment_.month <= 12; ++moment_.month) {
+      const std::string_view name = kNames[moment_.month - 1];
+      if (cursor_.TakeInAnyCase(name) || cursor_.TakeInAnyCase(name.substr(0, 3))) return true;
+    }
+    return false;
+  }
+
+  // Db2 writes 2024-03-05-14.30.00.000000.
+  bool TakeTime() {
+    const char separator = cursor_.Take('-') ? '.' : ':';
+    if (separator == ':' && !cursor_.Take('T') && !cursor_.Take('t') && !cursor_.Take(", ") &&
+        !cursor_.Take(' ')) {
+      return false;
+    }
+    if (!TakeField('H') || !cursor_.Take(separator) || !cursor_.TakeNumber(2, 2, moment_.minute)) {
+      return false;
+    }
+    if (cursor_.Take(separator)) {
+      if (!cursor_.TakeNumber(2, 2, moment_.second)) return false;
+      if ((cursor_.Take('.') || cursor_.Take(',')) && !TakeFraction()) return false;
+    }
+    if (cursor_.AtEnd()) return true;
+    cursor_.Take(' ');
+    if (Attempt(&MomentReader::TakeHalfOfDay)) cursor_.Take(' ');
+    return cursor_.AtEnd() || TakeOffset();
+  }
+
+  bool TakeFraction() {
+    const std::string_view digits = cursor_.TakeDigits();
+    moment_.nanos = 0;
+    for (size_t i = 0; i < 9; ++i) {
+      moment_.nanos = (moment_.nanos * 10) + (i < digits.size() ? digits[i] - '0' : 0);
+    }
+    moment_.finer_than_nanos = digits.find_first_not_of('0', 9) != std::string_view::npos;
+    return !digits.empty();
+  }
+
+  bool TakeHalfOfDay() {
+    const bool afternoon = cursor_.TakeInAnyCase("pm");
+    if (!afternoon && !cursor_.TakeInAnyCase("am")) return false;
+    if (moment_.hour < 1 || moment_.hour > 12) return false;
+    moment_.hour = (moment_.hour % 12) + (afternoon ? 12 : 0);
+    return true;
+  }
+
+  bool TakeOffset() {
+    moment_.has_offset = true;
+    if (cursor_.TakeInAnyCase("z") || cursor_.Take("UTC") || cursor_.Take("GMT")) return true;
+    const bool west = cursor_.Take('-');
+    int hours = 0;
+    int minutes = 0;
+    if ((!west && !cursor_.Take('+')) || !cursor_.TakeNumber(2, 2, hours)) return false;
+    const bool colon = cursor_.Take(':');
+    if (!cursor_.TakeNumber(2, 2, minutes) && colon) return false;
+    moment_.offset_seconds = (west ? -60 : 60) * ((hours * 60) + minutes);
+    return hours <= 18 && minutes < 60;
+  }
+
+  bool TakeShortYear() {
+    if (!cursor_.TakeNumber(2, 2, moment_.year)) return false;
+    moment_.year += moment_.year < 69 ? 2000 : 1900;  // as POSIX has it
+    return true;
+  }
+
+  bool TakeField(char letter) {
+    switch (letter) {
+      case 'Y':
+        return TakeYear();
+      case 'y':
+        return TakeShortYear();
+      case 'm':
+        return TakeMonth();
+      case 'b':
+      case 'B':
+        return TakeMonthName();
+      case 'd':
+        return TakeDay();
+      case 'H':
+      case 'I':
+        moment_.has_time = true;
+        return cursor_.TakeNumber(1, 2, moment_.hour);
+      case 'M':
+        return cursor_.TakeNumber(1, 2, moment_.minute);
+      case 'S':
+        return cursor_.TakeNumber(1, 2, moment_.second);
+      case 'f':
+        return TakeFraction();
+      case 'p':
+        return TakeHalfOfDay();
+      case 'z':
+        return TakeOffset();
+      default:
+        return cursor_.Take(letter);
+    }
+  }
+
+  TextCursor cursor_;
+  Moment moment_;
+};
+
+}  // namespace
+
+std::optional<Moment> ReadMoment(std::string_view text) { return MomentReader(text).ReadCommon(); }
+
+std::optional<Moment> ReadMoment(std::string_view text, std::string_view compiled_pattern) {
+  return MomentReader(text).Read(compiled_pattern);
+}
+
+std::optional<Moment> ReadMoment(std::string_view text, const Spelling& spelling) {
+  for (const std::string* pattern : {&spelling.date_pattern, &spelling.timestamp_pattern}) {
+    if (pattern->empty()) continue;
+    if (const auto moment = ReadMoment(text, *pattern)) return moment;
+  }
+  std::optional<Moment> moment = ReadMoment(text);
+  if (!moment || !moment->order_open) return moment;
+  // A pattern also says which of day and month comes first in the spellings it does not match.
+  const std::string& pattern = moment->has_time && !spelling.timestamp_pattern.empty()
+                                   ? spelling.timestamp_pattern
+                                   : spelling.date_pattern;
+  const size_t day = pattern.find("%d");
+  const size_t month = pattern.find("%m");
+  if (month == std::string::npos || pattern.starts_with("%Y")) return moment;
+  if (month < day) std::swap(moment->day, moment->month);
+  moment->order_open = false;
+  return moment;
+}
+
+Misfit ToSeconds(Moment moment, DateOrder order, int64_t& seconds) {
+  if (moment.order_open) {
+    if (order == DateOrder::kUnknown && moment.IsAmbiguous() && !moment.dotted) {
+      return Misfit::kAmbiguousDate;
+    }
+    const bool month_first =
+        order == DateOrder::kUnknown ? moment.month > 12 && !moment.dotted
+                                     : order == DateOrder::kMonthFirst;
+    if (month_first) std::swap(moment.day, moment.month);
+  }
+  const CivilDate date{moment.year, static_cast<unsigned>(moment.month),
+                       static_cast<unsigned>(moment.day)};
+  const bool end_of_day = moment.hour == 24 && moment.minute + moment.second + moment.nanos == 0;
+  if (!IsRealDate(date) || (moment.hour > 23 && !end_of_day) || moment.minute > 59 ||
+      moment.second > 59) {
+    return Misfit::kNoSuchDate;
+  }
+  if (moment.finer_than_nanos) return Misfit::kTooPrecise;
+  const int time = (moment.hour * 3600) + (moment.minute * 60) + moment.second;
+  seconds = (DaysFromCivil(date) * kSecondsPerDay) + time - moment.offset_seconds;
+  const int64_t day = DayOfSecond(seconds);
+  return day < kFirstDay || day > kLastDay ? Misfit::kOutOfRange : Misfit::kNone;
+}
+
+}  // namespace beehaul
