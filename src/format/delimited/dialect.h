@@ -14,6 +14,8 @@ struct Dialect {
   std::optional<char> escape;
   // Which of 'n', 'r' and 't' stand for LF, CR and tab after the escape.
   std::string escaped_letters;
+  // Whether the escape also works on a raw line end. In Hive it does not.
+  bool escapes_line_ends = false;
   // An unquoted field with exactly these bytes is NULL.
   std::string null_text;
   // Spaces round an unquoted field are padding.
