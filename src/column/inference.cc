@@ -64,6 +64,7 @@ bool ColumnProfile::AddNumber(std::string_view text) {
     ++point_.only_this_way;
   } else if (comma) {
     ++comma_.only_this_way;
+    commas_ |= comma->has_mark;
     typical_commas_ |= comma->has_mark && (comma->written_scale > 1 || comma->grouping != 0);
   }
   return point || comma;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -30,6 +31,7 @@ class ColumnProfile {
   // Unset without a value that can be read in only one way, such as 12,5 or 31/12/2024.
   std::optional<DecimalMark> decimal_mark() const;
   std::optional<DateOrder> date_order() const;
+  bool has_decimal_commas() const { return commas_; }
   // Whether a comma is a decimal mark here beyond doubt, and not the comma of a list such as 1,2.
   bool has_typical_decimal_commas() const { return typical_commas_; }
 
@@ -38,7 +40,10 @@ class ColumnProfile {
   bool HasAmbiguousDate(const Spelling& spelling) const;
 
   bool has_offsets() const { return moments_.with_offset > 0; }
-  uint64_t values() const { return values_; }
+  bool IsMostlyNumbers() const { return 2 * std::max(point_.guessable, comma_.guessable) > values_; }
+  bool IsMostlyMoments() const {
+    return 2 * std::max(moments_.day_first, moments_.month_first) > values_;
+  }
 
  private:
   // The values as read with one decimal mark.
@@ -73,6 +78,7 @@ class ColumnProfile {
   Numbers comma_;
   bool ambiguous_point_ = false;  // 1.234
   bool ambiguous_comma_ = false;  // 1,234
+  bool commas_ = false;
   bool typical_commas_ = false;
   Moments moments_;
 };

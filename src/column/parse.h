@@ -22,6 +22,7 @@ class ValueParser {
   explicit ValueParser(Type type, Spelling spelling = {});
 
   const Type& type() const { return type_; }
+  bool may_guess_again() const { return spelling_.guessed && !spelling_.guess_is_final; }
 
   // Sets the column's size and that of this type's arrays, leaving new slots unset.
   void Resize(Column& column, size_t rows) const;

@@ -12,6 +12,10 @@ struct InputFile {
   std::string name;                         // as the user would write it
   std::shared_ptr<FileSystem> file_system;  // null for standard input
   FileStatus status;
+
+  bool IsRemote() const;
+  // A named pipe or a device cannot be told from an empty file, so that counts too.
+  bool IsPipe() const { return !file_system || (status.length == 0 && !IsRemote()); }
 };
 
 struct InputListing {
@@ -19,9 +23,9 @@ struct InputListing {
   std::vector<std::string> passed_over;  // markers and hidden names met in folders and globs
 };
 
-// The files that `places` name, each once: places in the order given, and the files of a glob or a
-// folder (with its subfolders) in name order. "-" is standard input. Throws for a place that is
-// missing and for a glob that matches nothing.
+// The files that `places` name: places in the order given, and the files of a glob or a folder (with
+// its subfolders) in name order, less those listed already. "-" is standard input. Throws for a
+// place that is missing and for a glob that matches nothing.
 InputListing ListInputs(const std::vector<std::string>& places, FileSystems& file_systems);
 
 // A digest of the files' names, lengths and times; empty if one of them is standard input or a pipe.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace beehaul {
+
+// A heading as a name that Hive takes: lower case, with one underscore for each run of spaces and
+// punctuation. Letters of every script stay. Empty if nothing is left. `heading` is valid UTF-8.
+std::string HiveName(std::string_view heading);
+
+// The same, made distinct: a repeat gets _2, _3 and so on, and a blank is named for its position.
+std::vector<std::string> HiveNames(const std::vector<std::string>& headings);
+
+}  // namespace beehaul

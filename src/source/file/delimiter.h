@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "format/delimited/dialect.h"
+
+namespace beehaul::text {
+
+// Which of comma, semicolon, tab, pipe and 0x01 cuts `text` into rows of one width; a comma if there
+// is only one column. Throws a data Error where two do equally well, or the delimiter is none of
+// them. `text` is padded.
+std::string DetectDelimiter(delimited::Dialect dialect, std::string_view text,
+                            const std::string& file);
+
+// As --delimiter would take it.
+std::string SpellDelimiter(std::string_view delimiter);
+
+}  // namespace beehaul::text

@@ -1,0 +1,263 @@
+#include "source/file/file_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "column/utf8.h"
+#include "format/delimited/scanner.h"
+#include "source/file/delimiter.h"
+#include "source/file/header.h"
+#include "source/file/row_errors.h"
+#include "source/file/sample.h"
+
+namespace beehaul::text {
+namespace {
+
+// Spaces are padding if numbers have them too, or if every delimiter is followed by one.
+bool IsPadded(std::span<const SampleRow> rows) {
+  size_t values = 0;
+  size_t padded_values = 0;
+  bool always = !rows.empty();
+  for (const SampleRow& row : rows) {
+    always &= row.cells.size() > 1;
+    for (size_t i = 0; i < row.cells.size(); ++i) {
+      const Cell& cell = row.cells[i];
+      always &= i == 0 || cell.space_before || cell.blank;
+      const CellKind kind = cell.Kind();
+      if (kind == CellKind::kText || kind == CellKind::kEmpty) continue;
+      ++values;
+      padded_values += cell.space_before || cell.space_after ? 1 : 0;
+    }
+  }
+  const bool any = always && std::ranges::any_of(rows[0].cells, &Cell::space_before);
+  return (any && rows.size() > 1) || 4 * padded_values > values;
+}
+
+class LayoutFinder {
+ public:
+  LayoutFinder(TextInput& input, const std::string& file, const TextRules& rules)
+      : input_(input),
+        rules_(rules),
+        options_(rules.options),
+        layout_{.file = file,
+                .dialect = GivenDialect(rules),
+                .charset = input.charset(),
+                .compression = std::string(input.compression()),
+                .keep_empty_rows = options_.keep_empty_rows || rules.hive_text,
+                .base64 = rules.hive_text} {}
+
+  FileLayout Find() {
+    const bool marked = input_.head().starts_with(kByteOrderMark);
+    if (marked) layout_.data_offset = kByteOrderMark.size();
+    for (uint64_t i = 0; i < options_.skip_lines.value_or(0) && !Rest().empty(); ++i) SkipLine();
+    if (rules_.table_dialect) {
+      layout_.columns = layout_.fields = rules_.expected_names.size();
+      layout_.any_width = true;
+      return std::move(layout_);
+    }
+    std::vector<SampleRow> sample = ChooseDelimiter();
+    std::string header = marked ? std::string(kByteOrderMark) : "";
+    if (!sample.empty()) header += PlaceRows(sample);
+    layout_.header_bytes = layout_.OriginalBytes(header);
+    return std::move(layout_);
+  }
+
+ private:
+  std::string_view Rest() const { return input_.head().substr(layout_.data_offset); }
+
+  bool Extend() {
+    if (input_.head_is_whole() || input_.head().size() >= delimited::kMaxRowBytes) return false;
+    input_.ExtendHead();
+    return true;
+  }
+
+  // Rest(), without a last CR whose LF may be still to come.
+  std::string_view Scannable() const {
+    const std::string_view rest = Rest();
+    return rest.substr(0, rest.size() - (!input_.head_is_whole() && rest.ends_with('\r') ? 1 : 0));
+  }
+
+  void SkipLine() {
+    size_t end = 0;
+    while ((end = Scannable().find_first_of("\r\n")) == std::string_view::npos) {
+      if (!Extend()) throw RowTooLong(layout_.file, layout_.lines_before_data + 1, false);
+    }
+    layout_.data_offset += end + (Rest().substr(end).starts_with("\r\n") ? 2 : 1);
+    ++layout_.lines_before_data;
+    ++layout_.lines_skipped;
+    if (Rest().empty()) Extend();
+  }
+
+  // Excel reads a first line of sep=; as naming the delimiter.
+  std::optional<std::string> TakeSepLine() {
+    std::string_view line = Rest().substr(0, Rest().find_first_of("\r\n"));
+    if (line.size() == 7 && line.starts_with('"') && line.ends_with('"')) line = line.substr(1, 5);
+    if (line.size() != 5 || !EqualIgnoringCase(line.substr(0, 4), "sep=")) return std::nullopt;
+    std::string delimiter(line.substr(4));
+    SkipLine();
+    return delimiter;
+  }
+
+  std::vector<SampleRow> ChooseDelimiter() {
+    delimited::Dialect& dialect = layout_.dialect;
+    const std::optional<std::string> named = rules_.hive_text ? std::nullopt : TakeSepLine();
+    if (named && !options_.delimiter) dialect.delimiter = *named;
+    const bool open = !named && !options_.delimiter && !rules_.hive_text;
+    constexpr size_t kFewestRows = 3;
+    std::vector<SampleRow> sample;
+    do {
+      if (open) dialect.delimiter = DetectDelimiter(dialect, Scannable(), layout_.file);
+      sample = SampleRows(dialect, Scannable());
+    } while (sample.size() < kFewestRows && Extend());
+    if (sample.empty()) RefuseUnfinishedRow();
+    return sample;
+  }
+
+  void RefuseUnfinishedRow() const {
+    delimited::RowIndex index;
+    uint64_t line = layout_.lines_before_data + 1;
+    size_t at = 0;
+    do {
+      Scan(layout_.dialect, Scannable(), at, at + 4096, index);
+      at = index.RowStart(index.rows());
+      line += index.row_lines.back();
+    } while (index.rows() > 0);
+    if (index.too_many_fields) throw TooManyFields(layout_.file, line);
+    if (!input_.head_is_whole()) throw RowTooLong(layout_.file, line, index.ends_in_quotes);
+    if (at < Rest().size()) throw UnfinishedRow(layout_.file, line, Rest().substr(at));
+  }
+
+  // Returns the header as it is written.
+  std::string PlaceRows(const std::vector<SampleRow>& sample) {
+    const bool may_have_title = !options_.skip_lines && options_.header.value_or(!rules_.hive_text);
+    const size_t titles = may_have_title ? CountTitleRows(sample, rules_.expected_names) : 0;
+    const std::span<const SampleRow> rows = std::span(sample).subspan(titles);
+    const SampleRow& first = rows[0];
+    if (first.cells.size() > delimited::kMaxFields) throw TooManyFields(layout_.file, LineOf(first));
+
+    const RowRole role = RoleOfFirstRow(rows, rules_.expected_names);
+    const bool has_header = options_.header.value_or(!rules_.hive_text && role != RowRole::kData);
+    if (!options_.header && !rules_.hive_text) RefuseDoubt(sample, first, role);
+    const std::span<const SampleRow> body = rows.subspan(has_header ? 1 : 0);
+    layout_.dialect.trim = options_.trim.value_or(!rules_.hive_text && IsPadded(body));
+    CountColumns(first, body, has_header);
+    if (!has_header) return {};
+
+    const std::string record(RecordOf(first));
+    if (FindInvalidUtf8(record) != std::string::npos) {
+      throw ErrorAt(InvalidText(record, layout_), layout_.file, LineOf(first));
+    }
+    if (std::ranges::any_of(first.cells, &Cell::malformed)) {
+      throw ErrorAt(StrayQuote(record), layout_.file, LineOf(first));
+    }
+    for (size_t i = 0; i < layout_.columns; ++i) layout_.headings.push_back(first.cells[i].text);
+    if (role == RowRole::kHeader && layout_.columns > 1) layout_.header_record = record;
+    layout_.data_offset += first.end;
+    layout_.lines_skipped += first.lines_before;
+    layout_.lines_before_data += first.lines_before + first.lines;
+    return record;
+  }
+
+  void RefuseDoubt(const std::vector<SampleRow>& sample, const SampleRow& first, RowRole role) {
+    const auto refuse = [&](const char* code, const char* reason, const char* hint) {
+      const std::string_view record = RecordOf(first);
+      const bool unreadable = FindInvalidUtf8(record) != std::string::npos;
+      throw ErrorAt(unreadable ? InvalidText(record, layout_)
+                               : Reject{.text = std::string(Trim(record)),
+                                        .code = code,
+                                        .reason = reason,
+                                        .hint = hint},
+                    layout_.file, LineOf(first));
+    };
+    const bool guessed_all = !options_.skip_lines && !options_.delimiter;
+    if (guessed_all && first.cells.size() == 1 && sample.size() > 1 &&
+        2 * std::ranges::count(sample, 1, [](const SampleRow& row) { return row.cells.size(); }) <
+            std::ssize(sample) &&
+        !sample[1].cells.back().blank) {
+      refuse("data.ambiguous_title",
+             "the first line has one field and the rows below have more: it may be a title",
+             "pass over a title with --skip-lines, or name the delimiter with --delimiter");
+    }
+    if (role == RowRole::kUnclear) {
+      refuse("data.ambiguous_header", "the first row is ambiguous: it may be a header or data",
+             "add --header or --no-header");
+    }
+  }
+
+  // Trailing delimiters make empty fields that are not columns.
+  void CountColumns(const SampleRow& first, std::span<const SampleRow> body, bool has_header) {
+    std::vector<size_t> widths;
+    for (const SampleRow& row : body) widths.push_back(row.cells.size());
+    std::ranges::sort(widths);
+    const size_t usual = body.empty() ? first.cells.size() : widths[widths.size() / 2];
+    const auto unused_from = [&](size_t column) {
+      return std::ranges::all_of(body, [&](const SampleRow& row) {
+        const bool odd = row.cells.size() != usual || column >= usual;
+        return odd || std::ranges::all_of(std::span(row.cells).subspan(column), &Cell::blank);
+      });
+    };
+    size_t& columns = layout_.columns;
+    const size_t expected = rules_.expected_names.size();
+    if (has_header) {
+      columns = first.cells.size();
+      while (first.cells[columns - 1].text.empty() && unused_from(columns - 1)) --columns;
+    } else {
+      const bool expected_occurs = std::ranges::binary_search(widths, expected);
+      columns = expected_occurs ? expected : widths[(widths.size() - 1) / 2];
+      const size_t fewer = expected > 0 ? expected : columns - 1;
+      if (fewer > 0 && fewer < columns && unused_from(fewer) && !rules_.hive_text) columns = fewer;
+    }
+    layout_.fields = usual > columns && unused_from(columns) ? usual : columns;
+  }
+
+  std::string_view RecordOf(const SampleRow& row) const {
+    return Rest().substr(row.begin, row.end - row.begin);
+  }
+  uint64_t LineOf(const SampleRow& row) const {
+    return layout_.lines_before_data + row.lines_before + 1;
+  }
+
+  TextInput& input_;
+  const TextRules& rules_;
+  const TextOptions& options_;
+  FileLayout layout_;
+};
+
+}  // namespace
+
+delimited::Dialect GivenDialect(const TextRules& rules) {
+  if (rules.table_dialect) return *rules.table_dialect;
+  const TextOptions& options = rules.options;
+  delimited::Dialect dialect = rules.hive_text ? delimited::Dialect::HiveText() : delimited::Dialect();
+  const auto character = [](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text[0]);
+  };
+  dialect.delimiter = options.delimiter.value_or(dialect.delimiter);
+  if (options.quote) dialect.quote = character(*options.quote);
+  if (options.escape) dialect.escape = character(*options.escape);
+  if (dialect.escape == dialect.quote) dialect.escape.reset();  // that is doubling
+  dialect.escapes_line_ends = !rules.hive_text;
+  if (dialect.escape == '\\') dialect.null_text = "\\N";
+  if (dialect.escape == '\\' || rules.hive_text) dialect.escaped_letters = rules.hive_text ? "nr" : "nrt";
+  dialect.null_text = options.null_text.value_or(dialect.null_text);
+
+  const std::string specials = {dialect.quote.value_or('\n'), dialect.escape.value_or('\n'), '\r', '\n'};
+  if (dialect.delimiter.empty() || dialect.delimiter.find_first_of(specials) != std::string::npos ||
+      dialect.quote == ' ' || dialect.escape == ' ') {
+    throw Error(ErrorKind::kUsage, "usage.dialect",
+                "the delimiter, the quote, the escape and line ends must all differ")
+        .With("delimiter", Excerpt(dialect.delimiter))
+        .Hint("correct --delimiter, --quote or --escape");
+  }
+  return dialect;
+}
+
+FileLayout DetectLayout(TextInput& input, const std::string& file, const TextRules& rules) {
+  return LayoutFinder(input, file, rules).Find();
+}
+
+}  // namespace beehaul::text

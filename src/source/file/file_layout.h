@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/text_options.h"
+#include "codec/charset.h"
+#include "format/delimited/dialect.h"
+#include "source/file/text_input.h"
+
+namespace beehaul::text {
+
+// What is known of a source's text before any file is opened.
+struct TextRules {
+  TextOptions options;
+  bool hive_text = false;
+  // Set for the files of a Hive table. Nothing is detected, and rows may be of any width.
+  std::optional<delimited::Dialect> table_dialect;
+  std::vector<std::string> expected_names;
+};
+
+// How one file holds its rows.
+struct FileLayout {
+  std::string file;
+  delimited::Dialect dialect;
+  std::optional<Charset> charset;
+  std::string compression;
+
+  size_t columns = 0;  // 0 for a file with no rows and no header
+  size_t fields = 0;   // in each row; those past `columns` are empty, after trailing delimiters
+  bool any_width = false;
+  bool keep_empty_rows = false;
+  bool base64 = false;  // how binary values are written
+
+  std::vector<std::string> headings;  // empty without a header
+  std::string header_record;          // empty unless a row of data could never equal it
+  std::string header_bytes;           // as Source::HeaderBytes()
+
+  size_t data_offset = 0;
+  uint64_t lines_before_data = 0;
+  uint64_t lines_skipped = 0;  // those of them that are not the header
+
+  // Text of this file as the file has it.
+  std::string OriginalBytes(std::string_view text) const {
+    return charset ? charset->Encode(text) : std::string(text);
+  }
+};
+
+// The dialect that the rules give, before detection. Throws a usage Error if it cannot be read.
+delimited::Dialect GivenDialect(const TextRules& rules);
+
+// Extends the input's head as far as it must. Throws a data Error that names the flag for what it
+// cannot tell.
+FileLayout DetectLayout(TextInput& input, const std::string& file, const TextRules& rules);
+
+}  // namespace beehaul::text

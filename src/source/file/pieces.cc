@@ -1,0 +1,79 @@
+#include "source/file/pieces.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "format/delimited/scanner.h"
+
+namespace beehaul::text {
+namespace {
+
+// The pieces on both sides of a cut find it from the same bytes.
+constexpr size_t kCutWindow = size_t{16} << 10;
+
+size_t CutNear(size_t offset, const Bytes& bytes, const delimited::Dialect& dialect) {
+  return offset + GuessRowStart(dialect, View(bytes).substr(offset, kCutWindow));
+}
+
+}  // namespace
+
+Piece PendingPiece::Take(const delimited::Dialect& dialect) {
+  if (file) {
+    const size_t length = end - offset;
+    piece.bytes.resize(length + (piece.last ? 0 : kCutWindow));
+    file->ReadAt(offset, piece.bytes);
+    if (!first) piece.begin = CutNear(0, piece.bytes, dialect);
+    if (!piece.last) piece.bytes.resize(CutNear(length, piece.bytes, dialect));
+  }
+  if (piece.last) EndLastLine(piece.bytes);
+  return std::move(piece);
+}
+
+PieceCutter::PieceCutter(TextInput input, std::shared_ptr<const RandomInput> file,
+                         const FileLayout& layout, size_t piece_bytes)
+    : input_(std::move(input)),
+      file_(std::move(file)),
+      file_size_(file_ ? file_->Size() : 0),
+      dialect_(layout.dialect),
+      piece_bytes_(std::max(piece_bytes, kCutWindow)),
+      offset_(layout.data_offset),
+      uncut_(input_.TakeHead()) {}
+
+std::optional<PendingPiece> PieceCutter::Next() {
+  if (done_) return std::nullopt;
+  PendingPiece pending = file_ ? NextOfFile() : PendingPiece{.piece = NextOfStream()};
+  first_ = false;
+  done_ = pending.piece.last;
+  return pending;
+}
+
+PendingPiece PieceCutter::NextOfFile() {
+  const bool last = offset_ + piece_bytes_ + kCutWindow >= file_size_;
+  const uint64_t end = last ? std::max(file_size_, offset_) : offset_ + piece_bytes_;
+  return {.piece = {.last = last},
+          .file = file_,
+          .offset = std::exchange(offset_, end),
+          .end = end,
+          .first = first_};
+}
+
+Piece PieceCutter::NextOfStream() {
+  Piece piece{.bytes = std::move(uncut_), .begin = first_ ? offset_ : 0};
+  if (input_.head_is_whole()) {
+    piece.last = true;
+    return piece;
+  }
+  const size_t held = piece.bytes.size();
+  const size_t wanted = std::max(piece.begin + piece_bytes_, held) + kCutWindow;
+  const std::span<char> room(piece.bytes.extend(wanted - held), wanted - held);
+  piece.bytes.resize(held + input_.rest().ReadFully(room));
+  piece.last = piece.bytes.size() < wanted;
+  uncut_ = Bytes();
+  if (piece.last) return piece;
+  const size_t cut = CutNear(wanted - kCutWindow, piece.bytes, dialect_);
+  uncut_.append(View(piece.bytes).substr(cut));
+  piece.bytes.resize(cut);
+  return piece;
+}
+
+}  // namespace beehaul::text

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "base/streams.h"
+#include "source/file/file_layout.h"
+#include "source/file/text_input.h"
+
+namespace beehaul::text {
+
+// A stretch of a file's text that probably starts and ends between rows. Together the pieces hold
+// every byte after the header once, so a wrong guess costs only a second parse.
+struct Piece {
+  Bytes bytes;
+  size_t begin = 0;  // bytes before this belong to the piece before
+  bool last = false;
+
+  std::string_view text() const { return View(bytes).substr(begin); }
+};
+
+// A piece that may not have been read yet. Any thread may take it.
+struct PendingPiece {
+  Piece piece;
+  std::shared_ptr<const RandomInput> file;
+  uint64_t offset = 0;
+  uint64_t end = 0;
+  bool first = false;
+
+  Piece Take(const delimited::Dialect& dialect);
+};
+
+// Cuts one file into pieces of about `piece_bytes`, at places that depend on its text alone.
+class PieceCutter {
+ public:
+  // With `file`, which holds the input verbatim, reading is left to whoever takes each piece.
+  PieceCutter(TextInput input, std::shared_ptr<const RandomInput> file, const FileLayout& layout,
+              size_t piece_bytes);
+
+  std::optional<PendingPiece> Next();
+  uint64_t stored_bytes_read() const { return file_ ? offset_ : input_.stored_bytes_read(); }
+
+ private:
+  PendingPiece NextOfFile();
+  Piece NextOfStream();
+
+  TextInput input_;
+  std::shared_ptr<const RandomInput> file_;
+  uint64_t file_size_;
+  delimited::Dialect dialect_;
+  size_t piece_bytes_;
+  uint64_t offset_;
+  Bytes uncut_;
+  bool first_ = true;
+  bool done_ = false;
+};
+
+}  // namespace beehaul::text

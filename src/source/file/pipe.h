@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/os/file.h"
+#include "base/streams.h"
+
+namespace beehaul::text {
+
+// Lets a stream that gives its bytes once be read several times from its start, by one reader at a
+// time. What must be read again waits in memory, and past a few megabytes in a scratch file.
+class Pipe {
+ public:
+  explicit Pipe(std::unique_ptr<InputStream> input) : input_(std::move(input)) {}
+
+  // Without `keep`, this is the last reading. The stream must not outlive the pipe.
+  std::unique_ptr<InputStream> Open(bool keep);
+
+ private:
+  class Reader;
+
+  size_t ReadAt(uint64_t offset, std::span<char> into);
+
+  std::unique_ptr<InputStream> input_;
+  bool keeping_ = true;
+  bool ended_ = false;
+  std::string start_;
+  std::unique_ptr<os::ScratchFile> rest_;
+  uint64_t kept_ = 0;
+};
+
+}  // namespace beehaul::text

@@ -1,0 +1,90 @@
+#include "source/file/row_errors.h"
+
+#include <fmt/core.h>
+
+#include "base/strings.h"
+#include "format/delimited/scanner.h"
+#include "source/file/delimiter.h"
+
+namespace beehaul::text {
+namespace {
+
+constexpr const char* kQuoteHint = "close the quote, or add --quote none if quotes are plain data";
+
+}  // namespace
+
+Reject InvalidText(std::string_view text, const FileLayout& layout) {
+  return {.text = layout.OriginalBytes(text),
+          .code = "data.bad_encoding",
+          .reason = "the text is not valid " + (layout.charset ? layout.charset->name() : "UTF-8"),
+          .hint = "name the file's encoding, such as --encoding GB18030 or --encoding CP1252"};
+}
+
+Reject StrayQuote(std::string_view field) {
+  return {.text = std::string(field),
+          .code = "data.stray_quote",
+          .reason = "a quoted field goes on after its closing quote",
+          .hint = field.find('\\') != std::string_view::npos
+                      ? "if a backslash protects the quotes, add --escape '\\'"
+                      : "double the quotes inside it, or add --quote none if quotes are plain data"};
+}
+
+Reject WrongWidth(std::string_view record, size_t fields, const FileLayout& layout) {
+  const std::string counted = fmt::format("{} field{}", fields, fields == 1 ? "" : "s");
+  return {.text = std::string(record.substr(0, record.find_last_not_of("\r\n") + 1)),
+          .code = "data.field_count",
+          .reason = fields == layout.fields
+                        ? fmt::format("the row has a value past the last of {} columns", layout.columns)
+                        : fmt::format("the row has {}, not {}", counted, layout.fields),
+          .hint = fmt::format("correct the row, or check --delimiter (now {}), --quote and --escape",
+                              SpellDelimiter(layout.dialect.delimiter))};
+}
+
+Reject RepeatedHeader(std::string_view record) {
+  return {.text = std::string(Trim(record)),
+          .code = "data.repeated_header",
+          .reason = "the row repeats the header",
+          .hint = "load the files that were joined as separate inputs, or use --max-rejects"};
+}
+
+Error ErrorAt(const Reject& reject, const std::string& file, uint64_t line) {
+  Error error(ErrorKind::kData, reject.code, reject.reason);
+  error.With("file", file).With("line", std::to_string(line));
+  if (!reject.column.empty()) error.With("column", reject.column);
+  if (!reject.text.empty()) error.With("text", Excerpt(reject.text));
+  return error.Hint(reject.hint);
+}
+
+Error UnfinishedRow(const std::string& file, uint64_t line, std::string_view record) {
+  return ErrorAt({.text = std::string(record.substr(0, 200)),
+                  .code = "data.unclosed_quote",
+                  .reason = "a quote or escape in this row is still open at the end of the file",
+                  .hint = kQuoteHint},
+                 file, line);
+}
+
+Error RowTooLong(const std::string& file, uint64_t line, bool in_quotes) {
+  const size_t mebibytes = delimited::kMaxRowBytes >> 20;
+  if (in_quotes) {
+    return ErrorAt({.code = "data.unclosed_quote",
+                    .reason = fmt::format("a quote in this row is still open after {} MiB, "
+                                          "the limit for a row",
+                                          mebibytes),
+                    .hint = kQuoteHint},
+                   file, line);
+  }
+  return ErrorAt({.code = "data.row_too_long",
+                  .reason = fmt::format("the row is longer than the limit of {} MiB", mebibytes),
+                  .hint = "check that the file is delimited text, and its --encoding"},
+                 file, line);
+}
+
+Error TooManyFields(const std::string& file, uint64_t line) {
+  return ErrorAt({.code = "data.too_many_columns",
+                  .reason = fmt::format("the row has more than the limit of {} fields",
+                                        delimited::kMaxFields),
+                  .hint = "check that the file has line ends, and its --delimiter"},
+                 file, line);
+}
+
+}  // namespace beehaul::text

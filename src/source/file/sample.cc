@@ -1,0 +1,93 @@
+#include "source/file/sample.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/strings.h"
+#include "column/moment_text.h"
+#include "column/number_text.h"
+#include "format/delimited/field_decoder.h"
+#include "format/delimited/scanner.h"
+
+namespace beehaul::text {
+namespace {
+
+constexpr size_t kSampledRows = 100;
+constexpr size_t kSampledCells = 100'000;
+constexpr size_t kLongestCell = 4096;
+
+Cell CellOf(std::string_view raw, const delimited::Dialect& dialect,
+            delimited::FieldDecoder& decoder) {
+  const delimited::DecodedField field = decoder.Decode(raw);
+  const std::string_view text = field.null ? "" : Trim(field.text);
+  const bool unpaired = !field.quoted && dialect.quote && text.ends_with(*dialect.quote);
+  return {.text = std::string(text.substr(0, kLongestCell)),
+          .blank = Trim(raw).empty(),
+          .space_before = raw.starts_with(' '),
+          .space_after = raw.ends_with(' '),
+          .malformed = field.malformed,
+          .stray_quote = field.malformed || unpaired};
+}
+
+}  // namespace
+
+CellKind Cell::Kind() const {
+  for (const std::string_view nothing : {"", "null", "\\N", "n/a", "nan"}) {
+    if (EqualIgnoringCase(text, nothing)) return CellKind::kEmpty;
+  }
+  if (ReadNumber(text, '.') || ReadNumber(text, ',')) return CellKind::kNumber;
+  if (EqualIgnoringCase(text, "true") || EqualIgnoringCase(text, "false")) {
+    return CellKind::kBoolean;
+  }
+  return ReadMoment(text) ? CellKind::kMoment : CellKind::kText;
+}
+
+size_t SampleRow::FilledCells() const {
+  return std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); });
+}
+
+std::vector<SampleRow> SampleRows(const delimited::Dialect& dialect, std::string_view text) {
+  constexpr size_t kStep = 4096;
+  std::vector<SampleRow> rows;
+  delimited::FieldDecoder decoder(dialect);
+  delimited::RowIndex index;
+  size_t cells = 0;
+  uint64_t lines = 0;
+  bool after_empty = false;
+  for (size_t at = 0; rows.size() < kSampledRows && cells < kSampledCells;) {
+    Scan(dialect, text, at, at + kStep, index);
+    if (index.rows() == 0) break;
+    for (size_t i = 0; i < index.rows(); ++i) {
+      SampleRow row{.begin = index.RowStart(i),
+                    .end = index.RowStart(i + 1),
+                    .lines_before = lines + index.row_lines[i],
+                    .lines = index.row_lines[i + 1] - index.row_lines[i],
+                    .follows_empty_row = after_empty};
+      for (size_t field = 0; field < index.FieldCount(i); ++field) {
+        row.cells.push_back(CellOf(RawField(dialect, text, index, i, field), dialect, decoder));
+      }
+      after_empty = row.FilledCells() == 0;
+      if (after_empty) continue;
+      cells += row.cells.size();
+      rows.push_back(std::move(row));
+    }
+    at = index.RowStart(index.rows());
+    lines += index.row_lines.back();
+  }
+  return rows;
+}
+
+size_t UsualWidth(const std::vector<SampleRow>& rows) {
+  std::map<size_t, size_t> counts;
+  for (const SampleRow& row : rows) ++counts[row.cells.size()];
+  size_t usual = 1;
+  size_t most = 0;
+  for (const auto& [width, count] : counts) {
+    if (width == 1 || count < most) continue;
+    usual = width;
+    most = count;
+  }
+  return usual;
+}
+
+}  // namespace beehaul::text

@@ -1,0 +1,127 @@
+#include "source/file/text_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/os/file.h"
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "source/column_names.h"
+
+namespace beehaul::text {
+
+TextFiles::TextFiles(std::vector<InputFile> files, TextRules rules, Runtime& runtime)
+    : files_(std::move(files)), rules_(std::move(rules)), runtime_(runtime), pipes_(files_.size()) {
+  GivenDialect(rules_);
+}
+
+const FileLayout& TextFiles::FirstLayout() {
+  if (first_layout_) return *first_layout_;
+  FileLayout layout;
+  for (size_t i = 0; i < files_.size() && layout.columns == 0; ++i) {
+    TextInput input = OpenInput(i, true);
+    layout = DetectLayout(input, files_[i].name, rules_);
+    first_index_ = i;
+  }
+  const bool nothing = layout.columns == 0;
+  column_names_ = nothing || rules_.table_dialect ? rules_.expected_names : NamesOf(layout);
+  later_rules_ = rules_;
+  later_rules_.expected_names = column_names_;
+  if (layout.headings.empty()) later_rules_.expected_names.assign(column_names_.size(), "");
+  return first_layout_.emplace(std::move(layout));
+}
+
+OpenedFile TextFiles::Open(size_t index, bool keep) {
+  // Small enough for a core's cache, with its columns; large enough to be worth a hand-over.
+  constexpr size_t kPieceBytes = (size_t{1} << 20) - (size_t{20} << 10);
+  const InputFile& file = files_[index];
+  TextInput input = OpenInput(index, keep);
+  auto layout = std::make_shared<const FileLayout>(
+      DetectLayout(input, file.name, index <= first_index_ ? rules_ : later_rules_));
+  if (layout->header_bytes != first_layout_->header_bytes) {
+    const std::scoped_lock lock(mutex_);
+    other_headers_[file.name] = layout->header_bytes;
+  }
+  OpenedFile opened{.layout = layout};
+  if (layout->columns > 0) {
+    opened.field_names = layout->headings.empty() ? column_names_ : NamesOf(*layout);
+    opened.field_of_column = MatchColumns(*layout, opened.field_names);
+  }
+  // HDFS serves one stream, which reads ahead, better than it does many short reads.
+  const bool random =
+      input.is_verbatim() && !input.head_is_whole() && !file.IsPipe() && !file.IsRemote();
+  opened.cutter = std::make_unique<PieceCutter>(
+      std::move(input), random ? file.file_system->OpenRandom(file.status) : nullptr, *layout,
+      kPieceBytes);
+  return opened;
+}
+
+std::string TextFiles::HeaderBytes(const std::string& name) {
+  const std::string& usual = FirstLayout().header_bytes;
+  const std::scoped_lock lock(mutex_);
+  const auto other = other_headers_.find(name);
+  return other == other_headers_.end() ? usual : other->second;
+}
+
+TextInput TextFiles::OpenInput(size_t index, bool keep) {
+  const InputFile& file = files_[index];
+  std::unique_ptr<Pipe>& pipe = pipes_[index];
+  if (file.IsPipe() && !pipe) {
+    pipe = std::make_unique<Pipe>(
+        file.file_system ? os::OpenStream(file.file_system->Spell(file.status.path), runtime_.stop())
+                         : os::OpenStandardInput(runtime_.stop()));
+  }
+  return {pipe ? pipe->Open(keep) : file.file_system->OpenStream(file.status), file.status.length,
+          file.name, rules_.options.encoding, runtime_.workers()};
+}
+
+std::vector<std::string> TextFiles::NamesOf(const FileLayout& layout) const {
+  const std::vector<std::string>& expected = rules_.expected_names;
+  if (layout.headings.empty()) {
+    return layout.columns == expected.size() ? expected
+                                             : HiveNames(std::vector<std::string>(layout.columns));
+  }
+  // A target may have a name that beehaul would not make, such as `unit price`.
+  std::map<std::string, std::string> spelled;
+  for (const std::string& name : expected) spelled.emplace(HiveName(name), name);
+  for (const std::string& name : expected) spelled[name] = name;
+  std::vector<std::string> names = HiveNames(layout.headings);
+  for (std::string& name : names) {
+    if (const auto found = spelled.find(name); found != spelled.end()) name = found->second;
+  }
+  return names;
+}
+
+std::vector<size_t> TextFiles::MatchColumns(const FileLayout& layout,
+                                            const std::vector<std::string>& names) const {
+  const auto refuse = [&](const std::string& what) {
+    return Error(ErrorKind::kData, "data.different_columns",
+                 "the input files do not have the same columns: " + what)
+        .With("file", layout.file)
+        .With("first file", first_layout_->file)
+        .Hint("load files of each shape in a run of their own, or settle headers with --header or "
+              "--no-header");
+  };
+  if (layout.headings.empty() != first_layout_->headings.empty()) {
+    throw refuse("only one of these has a header");
+  }
+  std::vector<size_t> fields(column_names_.size());
+  std::iota(fields.begin(), fields.end(), 0);
+  if (layout.headings.empty() && layout.columns != fields.size()) {
+    throw refuse(fmt::format("this one has {}, not {}", layout.columns, fields.size()));
+  }
+  if (names == column_names_) return fields;
+  std::map<std::string, size_t> unmatched;
+  for (size_t field = 0; field < names.size(); ++field) unmatched[names[field]] = field;
+  for (size_t column = 0; column < fields.size(); ++column) {
+    const auto found = unmatched.extract(column_names_[column]);
+    if (!found) throw refuse("this one lacks " + Excerpt(column_names_[column]));
+    fields[column] = found.mapped();
+  }
+  if (!unmatched.empty()) throw refuse("this one also has " + Excerpt(unmatched.begin()->first));
+  return fields;
+}
+
+}  // namespace beehaul::text

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "column/parse.h"
+#include "source/file/text_files.h"
+#include "source/source.h"
+
+namespace beehaul::text {
+
+struct TextReading {
+  size_t first_file = 0;
+  size_t end_file = 0;
+  std::vector<size_t> columns;       // into TextFiles::column_names()
+  std::vector<ValueParser> parsers;  // one for each of those
+  bool keep_pipes = false;
+  bool read_ahead = true;
+};
+
+// Parses pieces in parallel and hands them on in order. Must not outlive `files`.
+std::unique_ptr<BatchReader> ReadText(TextFiles& files, TextReading reading, Runtime& runtime);
+
+}  // namespace beehaul::text

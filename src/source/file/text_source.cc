@@ -1,0 +1,189 @@
+#include "source/file/text_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "column/text_cursor.h"
+#include "source/file/facts.h"
+#include "source/file/survey.h"
+#include "source/file/text_reader.h"
+
+namespace beehaul::text {
+namespace {
+
+// A split is a run of whole files, since a row's line number is known only from its file's start.
+class FileRunSource : public Source {
+ public:
+  FileRunSource(std::vector<InputFile> files, TextRules rules, Runtime& runtime)
+      : files_(std::move(files), std::move(rules), runtime), runtime_(runtime) {}
+
+  void Expect(const Schema& columns) override {
+    std::vector<std::string> names;
+    names.reserve(columns.fields.size());
+    for (const Field& field : columns.fields) names.push_back(field.name);
+    files_.Expect(std::move(names));
+  }
+
+  std::vector<Split> Splits(uint64_t bytes) override {
+    std::vector<Split> splits;
+    const std::vector<InputFile>& files = files_.files();
+    for (size_t end = 0; end < files.size();) {
+      const size_t first = end;
+      uint64_t size = 0;
+      while (end < files.size() && (end == first || size < bytes)) size += files[end++].status.length;
+      splits.push_back({fmt::format("{}-{}", first, end), size});
+    }
+    return splits;
+  }
+
+  std::string Fingerprint() override { return FingerprintOf(files_.files()); }
+  std::string HeaderBytes(const std::string& origin_source) override {
+    return files_.HeaderBytes(origin_source);
+  }
+
+ protected:
+  TextReading ReadingOf(const Split& split) const {
+    TextCursor cursor(split.locator);
+    int first = 0;
+    int end = 0;
+    if (!cursor.TakeNumber(1, 9, first) || !cursor.Take('-') || !cursor.TakeNumber(1, 9, end) ||
+        first > end || end > std::ssize(files_.files())) {
+      throw Error(ErrorKind::kInternal, "source.bad_split", "the split is not one of this source")
+          .With("split", split.locator);
+    }
+    return {.first_file = static_cast<size_t>(first), .end_file = static_cast<size_t>(end)};
+  }
+
+  TextFiles files_;
+  Runtime& runtime_;
+};
+
+class TextSource final : public FileRunSource {
+ public:
+  TextSource(std::string name, InputListing listing, TextRules rules, Runtime& runtime)
+      : FileRunSource(std::move(listing.files), std::move(rules), runtime),
+        name_(std::move(name)),
+        passed_over_(std::move(listing.passed_over)) {
+    GivenSpelling(files_.rules().options);
+  }
+
+  SourceColumns Columns() override {
+    const bool named = !files_.FirstLayout().headings.empty();
+    return {.names = files_.column_names(), .named = named, .typed = false};
+  }
+
+  std::vector<Type> Types() override {
+    if (!survey_) survey_ = SurveyText(files_, false, runtime_);
+    for (size_t column = 0; column < survey_->profiles.size(); ++column) {
+      Resolve(column, survey_->Guess(column));
+    }
+    guessed_ = true;
+    guess_is_final_ = survey_->whole;
+    std::vector<Type> types;
+    types.reserve(survey_->profiles.size());
+    for (size_t column = 0; column < survey_->profiles.size(); ++column) {
+      types.push_back(survey_->Guess(column));
+    }
+    return types;
+  }
+
+  std::vector<Type> TypesFromWholeInput() override {
+    if (!survey_ || !survey_->whole) survey_ = SurveyText(files_, true, runtime_);
+    return Types();
+  }
+
+  std::unique_ptr<BatchReader> Read(const Split& split,
+                                    const std::vector<ColumnRequest>& columns) override {
+    const std::scoped_lock lock(mutex_);
+    if (!survey_) survey_ = SurveyText(files_, false, runtime_);
+    for (const ColumnRequest& column : columns) Resolve(column.index, column.type);
+    TextReading reading = ReadingOf(split);
+    for (const ColumnRequest& column : columns) {
+      Spelling spelling = survey_->spellings[column.index];
+      spelling.guessed = column.guessed;
+      spelling.guess_is_final = guess_is_final_;
+      reading.columns.push_back(column.index);
+      reading.parsers.emplace_back(column.type, std::move(spelling));
+      reading.keep_pipes |= guessed_ && !guess_is_final_;
+    }
+    requested_ = columns;
+    return ReadText(files_, std::move(reading), runtime_);
+  }
+
+  std::string Name() const override { return name_; }
+
+  SourceFacts Facts() override {
+    const std::scoped_lock lock(mutex_);
+    SourceFacts facts = LayoutFacts(files_, passed_over_);
+    if (survey_) AddSpellingFacts(*survey_, requested_, files_.column_names(), facts);
+    return facts;
+  }
+
+ private:
+  // A value further on may settle what the first ones leave open, as 13/01 does for 01/02.
+  void Resolve(size_t column, const Type& type) {
+    if (!survey_->whole && survey_->IsAmbiguous(column, type)) {
+      survey_ = SurveyText(files_, true, runtime_);
+    }
+  }
+
+  std::string name_;
+  std::vector<std::string> passed_over_;
+  std::mutex mutex_;
+  std::optional<Survey> survey_;
+  std::vector<ColumnRequest> requested_;
+  bool guessed_ = false;
+  bool guess_is_final_ = false;
+};
+
+class TableSource final : public FileRunSource {
+ public:
+  TableSource(std::vector<InputFile> files, const Schema& columns, TextRules rules, Runtime& runtime)
+      : FileRunSource(std::move(files), std::move(rules), runtime) {
+    FileRunSource::Expect(columns);
+    for (const Field& field : columns.fields) types_.push_back(field.type);
+    files_.FirstLayout();
+  }
+
+  void Expect(const Schema& /*columns*/) override {}
+  SourceColumns Columns() override { return {.names = files_.column_names()}; }
+  std::vector<Type> Types() override { return types_; }
+
+  std::unique_ptr<BatchReader> Read(const Split& split,
+                                    const std::vector<ColumnRequest>& columns) override {
+    TextReading reading = ReadingOf(split);
+    for (const ColumnRequest& column : columns) {
+      reading.columns.push_back(column.index);
+      reading.parsers.emplace_back(types_[column.index]);
+    }
+    return ReadText(files_, std::move(reading), runtime_);
+  }
+
+  std::string Name() const override {
+    return files_.files().empty() ? "" : files_.files()[0].name;
+  }
+
+ private:
+  std::vector<Type> types_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenTextSource(std::string name, InputListing listing,
+                                       const TextOptions& options, bool hive_text, Runtime& runtime) {
+  return std::make_unique<TextSource>(std::move(name), std::move(listing),
+                                      TextRules{.options = options, .hive_text = hive_text}, runtime);
+}
+
+std::unique_ptr<Source> OpenTableSource(std::vector<InputFile> files, const Schema& columns,
+                                        const delimited::Dialect& dialect, uint64_t header_lines,
+                                        Runtime& runtime) {
+  TextRules rules{.options = {.skip_lines = header_lines}, .hive_text = true, .table_dialect = dialect};
+  return std::make_unique<TableSource>(std::move(files), columns, std::move(rules), runtime);
+}
+
+}  // namespace beehaul::text
