@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -7,5 +8,7 @@ namespace beehaul {
 
 // RFC 4648's usual alphabet, padded, on one line.
 std::string EncodeBase64(std::string_view bytes);
+// Nothing for any other character, or a length that no bytes give. The padding may be left off.
+std::optional<std::string> DecodeBase64(std::string_view text);
 
 }  // namespace beehaul

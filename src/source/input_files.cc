@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <set>
-#include <span>
+#include <utility>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -28,101 +30,71 @@ bool IsMarkerName(std::string_view name) {
 }
 
 InputFile ChildOf(const InputFile& folder, FileStatus status) {
-  const bool joined = folder.name.empty() || folder.name.ends_with('/') || folder.name.ends_with('\\');
+  const bool joined =
+      folder.name.empty() || folder.name.ends_with('/') || folder.name.ends_with('\\');
   return {fmt::format("{}{}{}", folder.name, joined ? "" : "/", status.path.Name()),
           folder.file_system, std::move(status)};
 }
 
-class InputLister {
- public:
-  explicit InputLister(FileSystems& file_systems) : file_systems_(file_systems) {}
+std::optional<InputFile> FindEntry(const std::string& place, FileSystems& file_systems) {
+  const Location location = file_systems.Locate(place.empty() ? "." : place);
+  std::optional<FileStatus> status = location.file_system->Stat(location.path);
+  if (!status) return std::nullopt;
+  return InputFile{place, location.file_system, std::move(*status)};
+}
 
-  void AddPlace(const std::string& place) {
-    if (place == "-") {
-      if (seen_.insert(place).second) listing_.files.push_back({.name = "standard input"});
-    } else if (const std::optional<InputFile> found = Find(place)) {
-      if (!found->status.is_folder) seen_.erase(Identity(*found));  // named twice is asked for twice
-      Add(*found, 0);
-    } else if (!HasWildcard(place)) {
-      throw Error(ErrorKind::kNotFound, kFsNotFound, "the input does not exist")
-          .With("path", place)
-          .Hint("check the spelling");
-    } else if (!AddGlob(place)) {
-      throw Error(ErrorKind::kNotFound, kFsNotFound, "no input matches the pattern")
-          .With("pattern", place)
-          .Hint("check the spelling");
+// Markers and hidden names match only a pattern that asks for such names.
+std::vector<InputFile> MatchEntries(const InputFile& folder, std::string_view pattern,
+                                    std::vector<std::string>& passed_over) {
+  std::vector<InputFile> matches;
+  if (!folder.status.is_folder) return matches;
+  for (FileStatus& status : folder.file_system->List(folder.status.path)) {
+    InputFile child = ChildOf(folder, std::move(status));
+    const std::string_view name = child.status.path.Name();
+    if (!MatchesGlob(pattern, name)) continue;
+    if ((IsHiddenName(name) && !IsHiddenName(pattern)) ||
+        (IsMarkerName(name) && !IsMarkerName(pattern))) {
+      passed_over.push_back(child.name);
+    } else {
+      matches.push_back(std::move(child));
     }
   }
+  return matches;
+}
 
-  InputListing Take() { return std::move(listing_); }
-
- private:
-  static std::string Identity(const InputFile& file) {
-    return file.file_system->Spell(file.status.path);
-  }
-
-  std::optional<InputFile> Find(const std::string& place) {
-    const Location location = file_systems_.Locate(place.empty() ? "." : place);
-    std::optional<FileStatus> status = location.file_system->Stat(location.path);
-    if (!status) return std::nullopt;
-    return InputFile{place, location.file_system, std::move(*status)};
-  }
-
-  bool AddGlob(std::string place) {
-    const size_t fixed = place.find_last_of("/\\", place.find_first_of("*?[")) + 1;
-    const std::optional<InputFile> folder = Find(place.substr(0, fixed));
-    place.erase(0, fixed);
-    std::ranges::replace(place, '\\', '/');
-    std::vector<std::string_view> patterns = SplitAt(place, '/');
-    std::erase(patterns, "");
-    return folder && AddMatches(*folder, patterns);
-  }
-
-  bool AddMatches(const InputFile& at, std::span<const std::string_view> patterns) {
-    if (patterns.empty()) Add(at, 0);
-    if (patterns.empty() || !at.status.is_folder) return patterns.empty();
-    const std::string_view pattern = patterns[0];
-    bool matched = false;
-    for (FileStatus& status : at.file_system->List(at.status.path)) {
-      const InputFile child = ChildOf(at, std::move(status));
-      const std::string_view name = child.status.path.Name();
-      if (!MatchesGlob(pattern, name)) continue;
-      if ((IsHiddenName(name) && !IsHiddenName(pattern)) ||
-          (IsMarkerName(name) && !IsMarkerName(pattern))) {
-        listing_.passed_over.push_back(child.name);
-      } else {
-        matched |= AddMatches(child, patterns.subspan(1));
-      }
-    }
-    return matched;
-  }
-
-  void Add(const InputFile& entry, int depth) {
-    if (!entry.status.is_folder) {
-      if (seen_.insert(Identity(entry)).second) listing_.files.push_back(entry);
-      return;
-    }
-    if (depth == kMaxFolderDepth) {
-      throw Error(ErrorKind::kUsage, "source.too_deep",
-                  fmt::format("folders are nested more than {} deep", kMaxFolderDepth))
-          .With("path", entry.name)
-          .Hint("look for a link that leads back to its own folder");
-    }
-    for (FileStatus& status : entry.file_system->List(entry.status.path)) {
-      const InputFile child = ChildOf(entry, std::move(status));
-      const std::string_view name = child.status.path.Name();
-      if (IsHiddenName(name) || IsMarkerName(name)) {
-        listing_.passed_over.push_back(child.name);
-      } else {
-        Add(child, depth + 1);
-      }
+std::vector<InputFile> ExpandGlob(const std::string& glob, FileSystems& file_systems,
+                                  std::vector<std::string>& passed_over) {
+  const size_t fixed = glob.find_last_of("/\\", glob.find_first_of("*?[")) + 1;
+  std::vector<InputFile> matches;
+  if (auto folder = FindEntry(glob.substr(0, fixed), file_systems)) matches.push_back(*folder);
+  std::string patterns = glob.substr(fixed);
+  std::ranges::replace(patterns, '\\', '/');
+  for (const std::string_view pattern : SplitAt(patterns, '/')) {
+    if (pattern.empty()) continue;
+    for (const InputFile& folder : std::exchange(matches, {})) {
+      std::ranges::move(MatchEntries(folder, pattern, passed_over), std::back_inserter(matches));
     }
   }
+  return matches;
+}
 
-  FileSystems& file_systems_;
-  InputListing listing_;
-  std::set<std::string> seen_;
-};
+void AddFiles(const InputFile& entry, int depth, std::set<std::string>& seen,
+              InputListing& listing) {
+  if (!entry.status.is_folder) {
+    const bool fresh = seen.insert(entry.file_system->Spell(entry.status.path)).second;
+    if (fresh) listing.files.push_back(entry);
+    return;
+  }
+  if (depth == kMaxFolderDepth) {
+    throw Error(ErrorKind::kUsage, "source.too_deep",
+                fmt::format("folders are nested more than {} deep", kMaxFolderDepth))
+        .With("path", entry.name)
+        .Hint("look for a link that leads back to its own folder");
+  }
+  for (const InputFile& child : MatchEntries(entry, "*", listing.passed_over)) {
+    AddFiles(child, depth + 1, seen, listing);
+  }
+}
 
 }  // namespace
 
@@ -130,10 +102,39 @@ bool InputFile::IsRemote() const {
   return file_system && file_system->Spell(status.path).starts_with("hdfs:");
 }
 
+InputListing MatchPlace(const std::string& place, FileSystems& file_systems) {
+  InputListing matches;
+  const bool glob = HasWildcard(place);
+  if (std::optional<InputFile> entry =
+          place.empty() ? std::nullopt : FindEntry(place, file_systems)) {
+    matches.files.push_back(std::move(*entry));
+  } else if (glob) {
+    matches.files = ExpandGlob(place, file_systems, matches.passed_over);
+  }
+  if (!matches.files.empty()) return matches;
+  throw Error(ErrorKind::kNotFound, kFsNotFound,
+              glob ? "no input matches the pattern" : "the input does not exist")
+      .With("path", place)
+      .Hint("check the spelling");
+}
+
 InputListing ListInputs(const std::vector<std::string>& places, FileSystems& file_systems) {
-  InputLister lister(file_systems);
-  for (const std::string& place : places) lister.AddPlace(place);
-  return lister.Take();
+  InputListing listing;
+  std::set<std::string> seen;
+  for (const std::string& place : places) {
+    if (place == "-") {
+      if (seen.insert(place).second) listing.files.push_back({.name = "standard input"});
+      continue;
+    }
+    InputListing matches = MatchPlace(place, file_systems);
+    std::ranges::move(matches.passed_over, std::back_inserter(listing.passed_over));
+    for (const InputFile& entry : matches.files) {
+      // A file that is named outright is read each time it is named.
+      if (entry.name == place) seen.erase(entry.file_system->Spell(entry.status.path));
+      AddFiles(entry, 0, seen, listing);
+    }
+  }
+  return listing;
 }
 
 std::string FingerprintOf(const std::vector<InputFile>& files) {

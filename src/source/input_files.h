@@ -23,12 +23,16 @@ struct InputListing {
   std::vector<std::string> passed_over;  // markers and hidden names met in folders and globs
 };
 
-// The files that `places` name: places in the order given, and the files of a glob or a folder (with
-// its subfolders) in name order, less those listed already. "-" is standard input. Throws for a
-// place that is missing and for a glob that matches nothing.
+// The files and folders that one path or glob names, in name order. Throws if there are none.
+InputListing MatchPlace(const std::string& place, FileSystems& file_systems);
+
+// The files that `places` name: places in the order given, and the files of a glob or a folder
+// (with its subfolders) in name order, less those listed already. "-" is standard input. Throws for
+// a place that is missing and for a glob that matches nothing.
 InputListing ListInputs(const std::vector<std::string>& places, FileSystems& file_systems);
 
-// A digest of the files' names, lengths and times; empty if one of them is standard input or a pipe.
+// A digest of the files' names, lengths and times; empty if one of them is standard input or a
+// pipe.
 std::string FingerprintOf(const std::vector<InputFile>& files);
 
 }  // namespace beehaul

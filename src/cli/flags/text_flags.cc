@@ -67,12 +67,8 @@ FlagGroup TextFlags() {
           }};
 }
 
-SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::string> places) {
-  SourceOptions options{.places = std::move(places)};
-  options.format = invocation.Choice<SourceFormat>("format", {{"csv", SourceFormat::kCsv},
-                                                              {"hive-text", SourceFormat::kHiveText},
-                                                              {"orc", SourceFormat::kOrc}});
-  TextOptions& text = options.text;
+TextOptions ReadTextOptions(const Invocation& invocation) {
+  TextOptions text;
   if (const auto delimiter = invocation.Text("delimiter")) {
     text.delimiter = SpelledCharacters(*delimiter);
   }
@@ -87,6 +83,16 @@ SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::s
   text.date_format = invocation.Text("date-format").value_or("");
   text.timestamp_format = invocation.Text("timestamp-format").value_or("");
   text.decimal_mark = invocation.Choice<char>("decimal-mark", {{".", '.'}, {",", ','}});
+  return text;
+}
+
+SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::string> places) {
+  SourceOptions options{.places = std::move(places)};
+  options.format =
+      invocation.Choice<SourceFormat>("format", {{"csv", SourceFormat::kCsv},
+                                                 {"hive-text", SourceFormat::kHiveText},
+                                                 {"orc", SourceFormat::kOrc}});
+  options.text = ReadTextOptions(invocation);
   return options;
 }
 

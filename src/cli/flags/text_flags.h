@@ -10,6 +10,7 @@
 namespace beehaul::cli {
 
 FlagGroup TextFlags();
+TextOptions ReadTextOptions(const Invocation& invocation);
 SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::string> places);
 
 }  // namespace beehaul::cli

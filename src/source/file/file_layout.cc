@@ -137,7 +137,8 @@ class LayoutFinder {
     const size_t titles = may_have_title ? CountTitleRows(sample, rules_.expected_names) : 0;
     const std::span<const SampleRow> rows = std::span(sample).subspan(titles);
     const SampleRow& first = rows[0];
-    if (first.cells.size() > delimited::kMaxFields) throw TooManyFields(layout_.file, LineOf(first));
+    if (first.cells.size() > delimited::kMaxFields)
+      throw TooManyFields(layout_.file, LineOf(first));
 
     const RowRole role = RoleOfFirstRow(rows, rules_.expected_names);
     const bool has_header = options_.header.value_or(!rules_.hive_text && role != RowRole::kData);
@@ -148,9 +149,7 @@ class LayoutFinder {
     if (!has_header) return {};
 
     const std::string record(RecordOf(first));
-    if (FindInvalidUtf8(record) != std::string::npos) {
-      throw ErrorAt(InvalidText(record, layout_), layout_.file, LineOf(first));
-    }
+    RequireValidText(first);
     if (std::ranges::any_of(first.cells, &Cell::malformed)) {
       throw ErrorAt(StrayQuote(record), layout_.file, LineOf(first));
     }
@@ -162,16 +161,21 @@ class LayoutFinder {
     return record;
   }
 
+  void RequireValidText(const SampleRow& row) const {
+    if (FindInvalidUtf8(RecordOf(row)) == std::string::npos) return;
+    throw ErrorAt(InvalidText(RecordOf(row), layout_), layout_.file, LineOf(row));
+  }
+
   void RefuseDoubt(const std::vector<SampleRow>& sample, const SampleRow& first, RowRole role) {
     const auto refuse = [&](const char* code, const char* reason, const char* hint) {
       const std::string_view record = RecordOf(first);
-      const bool unreadable = FindInvalidUtf8(record) != std::string::npos;
-      throw ErrorAt(unreadable ? InvalidText(record, layout_)
-                               : Reject{.text = std::string(Trim(record)),
-                                        .code = code,
-                                        .reason = reason,
-                                        .hint = hint},
-                    layout_.file, LineOf(first));
+      RequireValidText(first);
+      Reject reject;
+      reject.text = Trim(record);
+      reject.code = code;
+      reject.reason = reason;
+      reject.hint = hint;
+      throw ErrorAt(reject, layout_.file, LineOf(first));
     };
     const bool guessed_all = !options_.skip_lines && !options_.delimiter;
     if (guessed_all && first.cells.size() == 1 && sample.size() > 1 &&
@@ -232,7 +236,8 @@ class LayoutFinder {
 delimited::Dialect GivenDialect(const TextRules& rules) {
   if (rules.table_dialect) return *rules.table_dialect;
   const TextOptions& options = rules.options;
-  delimited::Dialect dialect = rules.hive_text ? delimited::Dialect::HiveText() : delimited::Dialect();
+  delimited::Dialect dialect =
+      rules.hive_text ? delimited::Dialect::HiveText() : delimited::Dialect();
   const auto character = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text[0]);
   };
@@ -242,10 +247,12 @@ delimited::Dialect GivenDialect(const TextRules& rules) {
   if (dialect.escape == dialect.quote) dialect.escape.reset();  // that is doubling
   dialect.escapes_line_ends = !rules.hive_text;
   if (dialect.escape == '\\') dialect.null_text = "\\N";
-  if (dialect.escape == '\\' || rules.hive_text) dialect.escaped_letters = rules.hive_text ? "nr" : "nrt";
+  if (dialect.escape == '\\' || rules.hive_text)
+    dialect.escaped_letters = rules.hive_text ? "nr" : "nrt";
   dialect.null_text = options.null_text.value_or(dialect.null_text);
 
-  const std::string specials = {dialect.quote.value_or('\n'), dialect.escape.value_or('\n'), '\r', '\n'};
+  const std::string specials = {dialect.quote.value_or('\n'), dialect.escape.value_or('\n'), '\r',
+                                '\n'};
   if (dialect.delimiter.empty() || dialect.delimiter.find_first_of(specials) != std::string::npos ||
       dialect.quote == ' ' || dialect.escape == ' ') {
     throw Error(ErrorKind::kUsage, "usage.dialect",
