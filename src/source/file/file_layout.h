@@ -19,6 +19,7 @@ struct TextRules {
   // Set for the files of a Hive table. Nothing is detected, and rows may be of any width.
   std::optional<delimited::Dialect> table_dialect;
   std::vector<std::string> expected_names;
+  size_t piece_bytes = 0;
 };
 
 // How one file holds its rows.

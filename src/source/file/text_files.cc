@@ -34,8 +34,6 @@ const FileLayout& TextFiles::FirstLayout() {
 }
 
 OpenedFile TextFiles::Open(size_t index, bool keep) {
-  // Small enough for a core's cache, with its columns; large enough to be worth a hand-over.
-  constexpr size_t kPieceBytes = (size_t{1} << 20) - (size_t{20} << 10);
   const InputFile& file = files_[index];
   TextInput input = OpenInput(index, keep);
   auto layout = std::make_shared<const FileLayout>(
@@ -54,7 +52,7 @@ OpenedFile TextFiles::Open(size_t index, bool keep) {
       input.is_verbatim() && !input.head_is_whole() && !file.IsPipe() && !file.IsRemote();
   opened.cutter = std::make_unique<PieceCutter>(
       std::move(input), random ? file.file_system->OpenRandom(file.status) : nullptr, *layout,
-      kPieceBytes);
+      rules_.piece_bytes);
   return opened;
 }
 
@@ -70,8 +68,9 @@ TextInput TextFiles::OpenInput(size_t index, bool keep) {
   std::unique_ptr<Pipe>& pipe = pipes_[index];
   if (file.IsPipe() && !pipe) {
     pipe = std::make_unique<Pipe>(
-        file.file_system ? os::OpenStream(file.file_system->Spell(file.status.path), runtime_.stop())
-                         : os::OpenStandardInput(runtime_.stop()));
+        file.file_system
+            ? os::OpenStream(file.file_system->Spell(file.status.path), runtime_.stop())
+            : os::OpenStandardInput(runtime_.stop()));
   }
   return {pipe ? pipe->Open(keep) : file.file_system->OpenStream(file.status), file.status.length,
           file.name, rules_.options.encoding, runtime_.workers()};
@@ -101,8 +100,9 @@ std::vector<size_t> TextFiles::MatchColumns(const FileLayout& layout,
                  "the input files do not have the same columns: " + what)
         .With("file", layout.file)
         .With("first file", first_layout_->file)
-        .Hint("load files of each shape in a run of their own, or settle headers with --header or "
-              "--no-header");
+        .Hint(
+            "load files of each shape in a run of their own, or settle headers with --header or "
+            "--no-header");
   };
   if (layout.headings.empty() != first_layout_->headings.empty()) {
     throw refuse("only one of these has a header");

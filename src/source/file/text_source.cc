@@ -34,7 +34,8 @@ class FileRunSource : public Source {
     for (size_t end = 0; end < files.size();) {
       const size_t first = end;
       uint64_t size = 0;
-      while (end < files.size() && (end == first || size < bytes)) size += files[end++].status.length;
+      while (end < files.size() && (end == first || size < bytes))
+        size += files[end++].status.length;
       splits.push_back({fmt::format("{}-{}", first, end), size});
     }
     return splits;
@@ -142,7 +143,8 @@ class TextSource final : public FileRunSource {
 
 class TableSource final : public FileRunSource {
  public:
-  TableSource(std::vector<InputFile> files, const Schema& columns, TextRules rules, Runtime& runtime)
+  TableSource(std::vector<InputFile> files, const Schema& columns, TextRules rules,
+              Runtime& runtime)
       : FileRunSource(std::move(files), std::move(rules), runtime) {
     FileRunSource::Expect(columns);
     for (const Field& field : columns.fields) types_.push_back(field.type);
@@ -163,9 +165,7 @@ class TableSource final : public FileRunSource {
     return ReadText(files_, std::move(reading), runtime_);
   }
 
-  std::string Name() const override {
-    return files_.files().empty() ? "" : files_.files()[0].name;
-  }
+  std::string Name() const override { return files_.files().empty() ? "" : files_.files()[0].name; }
 
  private:
   std::vector<Type> types_;
@@ -174,15 +174,20 @@ class TableSource final : public FileRunSource {
 }  // namespace
 
 std::unique_ptr<Source> OpenTextSource(std::string name, InputListing listing,
-                                       const TextOptions& options, bool hive_text, Runtime& runtime) {
-  return std::make_unique<TextSource>(std::move(name), std::move(listing),
-                                      TextRules{.options = options, .hive_text = hive_text}, runtime);
+                                       const TextOptions& options, bool hive_text, Runtime& runtime,
+                                       size_t piece_bytes) {
+  return std::make_unique<TextSource>(
+      std::move(name), std::move(listing),
+      TextRules{.options = options, .hive_text = hive_text, .piece_bytes = piece_bytes}, runtime);
 }
 
 std::unique_ptr<Source> OpenTableSource(std::vector<InputFile> files, const Schema& columns,
                                         const delimited::Dialect& dialect, uint64_t header_lines,
                                         Runtime& runtime) {
-  TextRules rules{.options = {.skip_lines = header_lines}, .hive_text = true, .table_dialect = dialect};
+  TextRules rules{.options = {.skip_lines = header_lines},
+                  .hive_text = true,
+                  .table_dialect = dialect,
+                  .piece_bytes = kPieceBytes};
   return std::make_unique<TableSource>(std::move(files), columns, std::move(rules), runtime);
 }
 

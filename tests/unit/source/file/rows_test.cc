@@ -38,10 +38,10 @@ TEST(BadRows, AnUnclosedQuoteNamesItsLine) {
 }
 
 TEST(Limits, ALongFieldLoadsIntact) {
-  const std::string clob = Repeated("line, \n", 500'000);
+  const std::string clob = Repeated("line, \n", 200'000);
   const Loaded loaded = Load("id,body\n1,\"" + clob + "\"\n2,x\n");
   EXPECT_TRUE(loaded.rows == (Lines{"1|" + clob, "2|x"}));
-  EXPECT_EQ(loaded.lines.back(), 500'003);
+  EXPECT_EQ(loaded.lines.back(), 200'003);
 }
 
 TEST(Limits, TooManyColumnsAreRefused) {
@@ -58,8 +58,8 @@ TEST(Pieces, GiveTheSameRowsAndLinesWhereverTheyAreCut) {
     std::string content = "id,body\n";
     Loaded expected;
     uint64_t line = 2;
-    while (content.size() < 3'300'000) {
-      const size_t times = random() % 500 == 0 ? 20'000 : random() % 40;
+    while (content.size() < 600'000) {
+      const size_t times = random() % 500 == 0 ? 6'000 : random() % 40;
       const std::string body = Repeated(bodies[random() % bodies.size()], times);
       content += fmt::format("{},\"", line);
       expected.rows.push_back(fmt::format("{}|{}", line, body));

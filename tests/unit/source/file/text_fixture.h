@@ -94,7 +94,7 @@ inline Loaded LoadFiles(const std::vector<std::string>& contents, const TextOpti
   Runtime runtime({.threads = threads});
   LocalOnly file_systems;
   const auto source = text::OpenTextSource("test", ListInputs({folder / ""}, file_systems), options,
-                                           false, runtime);
+                                           false, runtime, 16 << 10);
   return ReadAll(*source, declared);
 }
 

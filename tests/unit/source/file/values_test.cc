@@ -61,18 +61,16 @@ TEST(Inference, MovesOffsetsToUtcOnlyIfEveryValueHasOne) {
 }
 
 TEST(Inference, StartsAgainForALateValue) {
-  const std::string start = "a,b,c\n" + Repeated("1,2.5,2024-01-01\n", 70'000);
+  const std::string start = "a,b,c\n" + Repeated("1,2.5,2024-01-01\n", 20'000);
   const Loaded loaded = Load(start + "007,2.125,2024-01-01 10:00:00\n");
   EXPECT_TRUE(loaded.restarted);
-  EXPECT_EQ(loaded.rows.size(), 70'001);
+  EXPECT_EQ(loaded.rows.size(), 20'001);
   EXPECT_EQ(loaded.rows.front(), "1|2.500|2024-01-01 00:00:00");
   EXPECT_EQ(loaded.rows.back(), "007|2.125|2024-01-01 10:00:00");
 }
 
 TEST(Inference, LooksFarForTheOrderOfDayAndMonth) {
-  const std::string content =
-      "a,b,d\n" + Repeated("1,some long filler to spread the rows,01/02/2024\n", 25'000) +
-      "1,x,01/13/2024\n";
+  const std::string content = "a,b,d\n" + Repeated("1,x,01/02/2024\n", 25'000) + "1,x,01/13/2024\n";
   EXPECT_TRUE(Load(content, {}, "a int, b string, d date").rows[0].ends_with("2024-01-02"));
 }
 
