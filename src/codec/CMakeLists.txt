@@ -7,3 +7,7 @@ beehaul_library(zstd HEADER zstd.h LIBRARY zstd)
 beehaul_room(HOT USES base
              LINKS third_party::isal third_party::deflate third_party::lz4 third_party::snappy
                    third_party::zstd)
+if(WIN32) # Elsewhere it is part of the C library.
+  beehaul_library(iconv HEADER iconv.h LIBRARY iconv)
+  target_link_libraries(beehaul_codec PRIVATE third_party::iconv)
+endif()
