@@ -4,9 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <mutex>
 #include <random>
 #include <set>
 
+#include "base/os/process.h"
 #include "publish/site.h"
 #include "support/faults.h"
 #include "support/file_contents.h"
@@ -21,6 +23,9 @@ inline const std::multiset<std::string> kQueryFails = {"(the query fails)"};
 // A killed run of this process still has a living process id, so nobody waits for anybody.
 inline constexpr publish::Timing kImpatient{
     .lease = {}, .pulse = std::chrono::hours(1), .grace = {}};
+
+// How many calls of each run to spoil with each kind of fault. A large number means all.
+inline size_t Samples() { return std::stoul(os::Variable("FAULT_SAMPLES").value_or("2")); }
 
 class DrillTarget {
  public:
@@ -64,22 +69,29 @@ class FaultDrill {
     target_.Reset();
     EXPECT_EQ(target_.Read(), before_);
     Faults none;
+    std::mutex mutex;
+    none.before = [&](const std::string& call) {
+      const std::lock_guard lock(mutex);
+      calls_.push_back(call);
+    };
     target_.Publish(none);
     EXPECT_EQ(target_.Read(), after_);
-    calls_ = none.calls();
   }
 
   // For the routes on which Hive decides what a reader sees in the middle.
   void IgnoreQueriesMeanwhile() { check_meanwhile_ = false; }
 
-  void AtEveryCall(Fault fault) {
-    for (size_t call = 0; call < calls_ && !testing::Test::HasFailure(); ++call) At(fault, call);
+  void AtEveryCall(Fault fault, std::string_view starting_with) {
+    for (size_t call = 0; call < calls_.size() && !testing::Test::HasFailure(); ++call) {
+      if (calls_[call].starts_with(starting_with)) At(fault, call);
+    }
   }
 
   // One call from each of `samples` stretches of the run.
   void AtSomeCalls(Fault fault, size_t samples) {
-    const size_t stretch = (calls_ + samples - 1) / samples;
-    for (size_t first = 0; first < calls_ && !testing::Test::HasFailure(); first += stretch) {
+    const size_t stretch = (calls_.size() + samples - 1) / samples;
+    for (size_t first = 0; first < calls_.size() && !testing::Test::HasFailure();
+         first += stretch) {
       At(fault, first + (random_() % stretch));
     }
   }
@@ -144,7 +156,7 @@ class FaultDrill {
   DrillTarget& target_;
   const RowsByPartition before_;
   const RowsByPartition after_;
-  size_t calls_ = 0;
+  std::vector<std::string> calls_;
   bool check_meanwhile_ = true;
   std::mt19937 random_{20260301};  // NOLINT(cert-msc51-cpp): a failure must be repeatable
 };

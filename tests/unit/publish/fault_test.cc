@@ -11,9 +11,9 @@ struct LocalFaults : testing::TestWithParam<FolderCase> {
   FaultDrill drill{target, GetParam().before, GetParam().after};
 };
 
-TEST_P(LocalFaults, KilledAtEveryCall) { drill.AtEveryCall(Fault::kKill); }
-TEST_P(LocalFaults, EveryCallRefused) { drill.AtEveryCall(Fault::kRefuse); }
-TEST_P(LocalFaults, EveryReplyLost) { drill.AtEveryCall(Fault::kLoseReply); }
+TEST_P(LocalFaults, Killed) { drill.AtSomeCalls(Fault::kKill, Samples()); }
+TEST_P(LocalFaults, CallRefused) { drill.AtSomeCalls(Fault::kRefuse, Samples()); }
+TEST_P(LocalFaults, ReplyLost) { drill.AtSomeCalls(Fault::kLoseReply, Samples()); }
 
 INSTANTIATE_TEST_SUITE_P(Modes, LocalFaults, testing::ValuesIn(kFolderCases),
                          testing::PrintToStringParamName());

@@ -1,0 +1,52 @@
+"""Runs the fault drills: at every call on the local disk, and against real HDFS and Hive."""
+
+import pytest
+
+from prerequisites import built
+from program import Program
+
+PROGRAM = "publish_live_test"
+
+
+def drill(gtest, cluster, pattern, samples=1):
+    env = {"FAULT_SAMPLES": samples}
+    if cluster.options.hive_auth != "KERBEROS":
+        env |= {"HIVE_USER": "etl", "HIVE_PASSWORD": cluster.password_file.read_text().strip()}
+    gtest(PROGRAM, cluster, f"--gtest_filter={pattern}", env=env)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["Killed", "CallRefused", "ReplyLost"])
+def test_every_call_of_every_mode_locally(tmp_path, fault):
+    drills = Program([built("TEST_PROGRAMS", "publish_test")], tmp_path, {"FAULT_SAMPLES": "9999"})
+    assert "[  PASSED  ] 9 tests" in drills(f"--gtest_filter=Modes/*.{fault}/*").out
+
+
+def test_an_overwrite_on_hdfs(gtest, hive4):
+    drill(gtest, hive4, "Modes/*/OverwriteThreeWithFive", samples=3)
+
+
+def test_load_data_whose_reply_is_lost(gtest, hive4):
+    drill(gtest, hive4, "Plain/*AtEveryChange/Append")
+
+
+@pytest.mark.slow
+def test_every_mode_on_hdfs(gtest, hive4):
+    drill(gtest, hive4, "Modes/*", samples=6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("drills", ["Sampled", "AtEveryChange", "AtEveryQuestion"])
+def test_tables_through_hive(gtest, hive4, drills):
+    drill(gtest, hive4, f"Plain/*{drills}/*", samples=3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("drills", ["Sampled", "AtEveryChange", "AtEveryQuestion"])
+def test_tables_by_rename(gtest, hive4_do_as, drills):
+    drill(gtest, hive4_do_as, f"Plain/*{drills}/*:Writable/*{drills}/*", samples=3)
+
+
+@pytest.mark.slow
+def test_transactions_and_inserts(gtest, hive3):
+    drill(gtest, hive3, "Acid/*AtEveryChange/*:Acid/*Sampled/*", samples=2)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "api/session.h"
+#include "base/os/process.h"
+
+namespace beehaul::test {
+
+// On the cluster that the environment names.
+inline Session& ClusterSession() {
+  static Session session({.keytab = os::Variable("KEYTAB").value(),
+                          .hive_user = os::Variable("HIVE_USER").value_or(""),
+                          .hive_password = Secret(os::Variable("HIVE_PASSWORD").value_or(""))},
+                         {}, {});
+  return session;
+}
+
+}  // namespace beehaul::test
