@@ -47,6 +47,16 @@ void Touch(FileSystem& files, const Path& claim) {
   files.Remove(claim / "pulse", false);
 }
 
+FileStatus Probe(const Site& site) {
+  while (true) {
+    const Path probe = site.Ledger() / NewClaimName();
+    MakeLedgerFolder(site, probe);
+    const std::optional<FileStatus> status = site.files().Stat(probe);
+    site.files().Remove(probe, false);
+    if (status) return *status;
+  }
+}
+
 Pulse::Pulse(const Site& site, Path claim)
     : thread_([files = site.root.file_system, claim = std::move(claim),
                interval = site.timing.pulse](const std::stop_token& stop) {
@@ -67,12 +77,9 @@ bool Coroner::IsDead(const FileStatus& claim, std::chrono::milliseconds silence)
 }
 
 std::chrono::milliseconds Coroner::AgeOf(const FileStatus& entry) {
-  while (!probed_ms_) {
-    const Path probe = site_.Ledger() / OrphanClaimName();
-    MakeLedgerFolder(site_, probe);
-    if (const auto status = site_.files().Stat(probe)) probed_ms_ = status->modified_ms;
+  if (!probed_ms_) {
+    probed_ms_ = Probe(site_).modified_ms;
     probed_at_ = std::chrono::steady_clock::now();
-    site_.files().Remove(probe, false);
   }
   const auto since = std::chrono::steady_clock::now() - probed_at_;
   const auto age = std::chrono::milliseconds(*probed_ms_ - entry.modified_ms) +

@@ -20,6 +20,9 @@ bool IsClaimName(std::string_view name);
 // Shows a sign of life.
 void Touch(FileSystem& files, const Path& claim);
 
+// The status of a folder made just now: it tells the file system's time, and who we are there.
+FileStatus Probe(const Site& site);
+
 // Touches a claim for as long as it lives.
 class Pulse {
  public:

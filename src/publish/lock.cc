@@ -51,7 +51,8 @@ bool Lock::TryFresh() {
 
 bool Lock::TryTakeOver(const FileStatus& holder) {
   return Unless(kFsNotFound, [&] {
-    Touch(site_.files(), holder.path);  // or other waiters would take it from us in turn
+    // Or other waiters would take it from us in turn. A full quota must not stop a recovery.
+    Unless(kFsQuota, [&] { Touch(site_.files(), holder.path); });
     site_.files().Rename(holder.path, claim_);
   });
 }

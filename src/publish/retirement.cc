@@ -8,6 +8,7 @@
 #include "publish/claim.h"
 #include "publish/folders.h"
 #include "publish/history.h"
+#include "publish/trust.h"
 
 namespace beehaul::publish {
 namespace {
@@ -90,6 +91,7 @@ void ClearRelocated(const Site& site, const Runtime& runtime) {
       const Path history = HistoryFile(site, {}).Parent();
       if (const std::optional<FileStatus> file = files.Stat(history / note.path.Name())) {
         const Journal journal = ReadJournal(site, *file);
+        RequireOwnRun(site, *file, journal);
         for (const Step& step : journal.steps) {
           if (step.hive.relocated_from) ClearOldFolder(site, journal, step);
         }

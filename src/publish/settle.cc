@@ -7,6 +7,7 @@
 #include "publish/history.h"
 #include "publish/retirement.h"
 #include "publish/switch.h"
+#include "publish/trust.h"
 #include "publish/workspace.h"
 
 namespace beehaul::publish {
@@ -41,6 +42,10 @@ class Settler {
  private:
   Switch Renames() const { return {site_, lock_.run(), journal_}; }
   bool HasMark(const char* mark) const { return files_.Stat(lock_.run().path / mark).has_value(); }
+  // By a rename, which works when the quota allows no new file, and only once.
+  void Decide(const char* mark) const {
+    files_.Rename(lock_.run().path / kSpareMark, lock_.run().path / mark);
+  }
   bool InvolvesHive() const { return !journal_.table.table.empty(); }
 
   std::optional<Error> SwitchOrUndo() {
@@ -66,14 +71,13 @@ class Settler {
         if (lock_.WasTaken()) throw ChangedMeanwhile(files_, site_.root.path);
         site_.catalog->Announce(journal_);
       }
-      Mark(files_, lock_.run().path / kSwitchedMark);
+      Decide(kSwitchedMark);
       return std::nullopt;
     } catch (const Error& error) {
       runtime_.Tell(NoticeLevel::kDetail, fmt::format("undoing the run: {}", error.what()));
       lock_.Fence();
       if (HasMark(kSwitchedMark)) return std::nullopt;
-      // A rename, since this must work when the quota allows no new file.
-      files_.Rename(lock_.run().path / kSpareMark, lock_.run().path / kUndoMark);
+      Decide(kUndoMark);
       return error;
     }
   }
@@ -113,25 +117,6 @@ class Settler {
   const char* state_ = "Hive may have taken in some or all of the new rows.";
 };
 
-// A journal is a file that anyone who may write in the target can make, so it is not taken at its
-// word about folders elsewhere.
-void RequireOwnRun(const Site& site, const Journal& journal) {
-  const std::string& table = journal.table.table;
-  if (!table.empty() && (!site.catalog || table != site.name)) {
-    throw Error(ErrorKind::kBusy, "publish.run_of_table",
-                "the folder holds an interrupted run on a Hive table")
-        .With("table", table)
-        .Hint(fmt::format("run `beehaul recover {}`", table));
-  }
-  for (const Step& step : journal.steps) {
-    if (site.catalog || step.folder.IsWithin(site.root.path)) continue;
-    throw Error(ErrorKind::kBusy, "publish.run_of_table",
-                "the folder holds an interrupted run that reaches outside it")
-        .With("folder", site.files().Spell(step.folder))
-        .Hint("run `beehaul recover` on the Hive table that is kept here");
-  }
-}
-
 }  // namespace
 
 std::optional<Error> Settle(const Site& site, Lock& lock, const Journal& journal, Assumption assume,
@@ -156,7 +141,7 @@ void SettleInherited(const Site& site, Lock& lock, Assumption assume, const Runt
   if (!site.files().Stat(lock.run().path)) return;
   if (const std::optional<FileStatus> file = site.files().Stat(lock.run().JournalFile())) {
     const Journal journal = ReadJournal(site, *file);
-    RequireOwnRun(site, journal);
+    RequireOwnRun(site, *file, journal);
     const std::optional<Error> failure = Settle(site, lock, journal, assume, runtime);
     (failure ? report.undone : report.finished).push_back(journal.receipt);
     const std::string run =

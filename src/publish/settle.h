@@ -11,8 +11,8 @@
 namespace beehaul::publish {
 
 inline constexpr const char* kUnchanged = "The target is unchanged.";
-// An empty file that every committed run holds, to be renamed should the run fail.
-inline constexpr const char* kSpareMark = "forward";
+// An empty file that every committed run holds, to be renamed once its direction is decided.
+inline constexpr const char* kSpareMark = "undecided";
 
 // Brings the run that the lock holds to an end, and leaves the lock empty. Gives nothing if the run
 // is published, and otherwise the Error for which it was undone.

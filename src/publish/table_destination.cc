@@ -135,7 +135,7 @@ class TableDestination final : public Destination {
     if (auto fixed = FixedPartition(options_, layout_.partition_keys)) known.push_back(*fixed);
     const std::vector<TablePart> parts = FindParts(sites_, layout_.partition_keys, known);
     handover_ = required_;
-    if (!MayRenameInto(sites_, parts) || HiveShouldOwnFolder()) HandOverInstead();
+    if (HiveShouldOwnFolder() || !MayRenameInto(sites_, parts)) HandOverInstead();
     RequireRelocatable();
     uint64_t retired = 0;
     if (table() && table()->IsTransactional()) return retired;
@@ -241,6 +241,10 @@ class TableDestination final : public Destination {
   }
 
   void CreateThroughHive(std::vector<std::string>& ddl) {
+    // Two CREATE statements at once can leave the winner without its folder.
+    const Lock lock(publisher_->site(), runtime_);
+    RefreshSameKind();
+    if (table()) return;
     Unless(hive::kAlreadyExists, [&] { Alter(Ddl().value_or(""), ddl); });
     RefreshSameKind();
   }
@@ -251,8 +255,9 @@ class TableDestination final : public Destination {
       return std::pair(required_, text != nullptr ? std::optional(*text) : std::nullopt);
     };
     const auto before = kind();
+    const bool existed = table().has_value();
     Refresh();
-    if (kind() != before) throw TableChanged();
+    if (kind() != before || (existed && !table())) throw TableChanged();
   }
 
   Plan PlanUnderLock(const FilesByPartition& groups, std::vector<std::string>& ddl) {

@@ -1,0 +1,35 @@
+#include "publish/trust.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "beehaul/error.h"
+#include "publish/claim.h"
+
+namespace beehaul::publish {
+
+void RequireOwnRun(const Site& site, const FileStatus& file, const Journal& journal) {
+  constexpr uint32_t kStickyBit = 01000;
+  const std::string& table = journal.table.table;
+  if (!table.empty() && (!site.catalog || table != site.name)) {
+    throw Error(ErrorKind::kBusy, "publish.run_of_table",
+                "the folder holds an interrupted run on a Hive table")
+        .With("table", table)
+        .Hint(fmt::format("run `beehaul recover {}`", table));
+  }
+  const Path& root = site.root.path;
+  const bool reaches_out = std::ranges::any_of(journal.steps, [&](const Step& step) {
+    return !step.folder.IsWithin(root) || !step.hive.relocated_from.value_or(root).IsWithin(root);
+  });
+  const std::optional<FileStatus> status = site.files().Stat(root);
+  const bool sticky = status && (status->mode & kStickyBit) != 0;
+  if ((reaches_out || sticky) && file.owner != Probe(site).owner) {
+    throw Error(ErrorKind::kBusy, "publish.run_of_another_user",
+                "the target holds an interrupted run that only its owner may settle")
+        .With("owner", file.owner)
+        .Hint(fmt::format("have that user run `beehaul recover {}`", site.name));
+  }
+}
+
+}  // namespace beehaul::publish

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "publish/journal.h"
+
+namespace beehaul::publish {
+
+// Throws unless this user, through this site, should act on the journal in `file`. Anyone who may
+// write in a target can put one there, so it must not lend them this user's rights elsewhere.
+void RequireOwnRun(const Site& site, const FileStatus& file, const Journal& journal);
+
+}  // namespace beehaul::publish
