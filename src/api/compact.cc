@@ -1,0 +1,56 @@
+#include "beehaul/compact.h"
+
+#include "api/hive_connection.h"
+#include "api/session.h"
+#include "api/sites.h"
+#include "api/whole_database.h"
+#include "job/compact/direct.h"
+#include "job/compact/tables.h"
+
+namespace beehaul {
+namespace {
+
+void CheckCompactSpec(const CompactSpec& spec) {
+  const auto refuse = [](const char* message, const char* hint) {
+    throw Error(ErrorKind::kUsage, "compact.bad_option", message).Hint(hint);
+  };
+  if (spec.options.target_size < 1024) {
+    refuse("the target size is less than 1 KiB", "give a size such as --target-size 256m");
+  }
+  for (const PartitionOption& partition : spec.partitions) {
+    if (!partition.value) refuse("a partition key has no value", "write --partition KEY=VALUE");
+  }
+  if (hive::IsHivePlace(spec.target)) {
+    if (spec.options.header_lines) {
+      refuse("a table says for itself how many header lines it has", "leave out --header-lines");
+    }
+  } else if (!spec.partitions.empty()) {
+    refuse("--partition is for Hive tables", "name the partition's folder instead");
+  } else if (spec.options.via_hive) {
+    refuse("--via-hive is for Hive tables", "name the table, as hive:DATABASE.TABLE");
+  }
+}
+
+}  // namespace
+
+CompactReport Compact(const CompactSpec& spec, const Control& control) {
+  CheckCompactSpec(spec);
+  Session session(spec.cluster, spec.resources, control);
+  const compact::Context context{session.runtime(), spec.options, spec.dry_run};
+  if (!hive::IsHivePlace(spec.target)) {
+    return compact::CompactFolder(OpenSite(spec.target, session), context);
+  }
+
+  const std::unique_ptr<hive::Client> client = ConnectToHive(session);
+  const compact::Warehouse warehouse{
+      *client, session.file_systems(),
+      [&](const hive::TableName& table) { return OpenSite(table.Spell(), session); }};
+  if (IsWholeDatabase(spec.target)) {
+    return compact::CompactTables(TablesOfDatabase(spec.target, *client), spec.partitions,
+                                  warehouse, context);
+  }
+  return compact::CompactTable(hive::TableName::Parse(spec.target), spec.partitions, warehouse,
+                               context);
+}
+
+}  // namespace beehaul

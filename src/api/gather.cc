@@ -1,0 +1,37 @@
+#include "beehaul/gather.h"
+
+#include "api/session.h"
+#include "api/sites.h"
+#include "hive/table_name.h"
+#include "job/gather/gather.h"
+#include "source/input_files.h"
+
+namespace beehaul {
+namespace {
+
+Error NotAFolderError(const std::string& place) {
+  return Error(ErrorKind::kUsage, "gather.not_a_folder", "this is not a folder")
+      .With("path", place)
+      .Hint("gather reads folders and writes into a folder");
+}
+
+}  // namespace
+
+GatherReport Gather(const GatherSpec& spec, const Control& control) {
+  Session session(spec.cluster, spec.resources, control);
+  std::vector<Location> folders;
+  for (const std::string& place : spec.folders) {
+    const size_t before = folders.size();
+    for (const InputFile& match : MatchPlace(place, session.file_systems()).files) {
+      if (match.status.is_folder) folders.push_back({match.file_system, match.status.path});
+    }
+    if (folders.size() == before) throw NotAFolderError(place);
+  }
+  if (hive::IsHivePlace(spec.target) || spec.target == "-") throw NotAFolderError(spec.target);
+  const publish::Site target = OpenSite(spec.target, session);
+  const std::optional<FileStatus> existing = target.root.file_system->Stat(target.root.path);
+  if (existing && !existing->is_folder) throw NotAFolderError(spec.target);
+  return gather::GatherFolders(folders, target, spec.options, spec.dry_run, session.runtime());
+}
+
+}  // namespace beehaul

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include "base/runtime.h"
+#include "base/workers.h"
+#include "beehaul/compact.h"
+
+namespace beehaul::compact {
+
+// Reads and NameNode calls that are in flight at once.
+inline constexpr unsigned kCallsInFlight = 16;
+
+// What every step of one compaction shares. Safe from any thread.
+struct Context {
+  Runtime& runtime;
+  const CompactOptions options;
+  const bool dry_run;
+  const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  // For chores that mostly wait.
+  mutable Workers calls{kCallsInFlight};
+  mutable std::atomic<uint64_t> bytes_planned = 0;
+  mutable std::atomic<uint64_t> bytes_merged = 0;
+
+  void CountMerged(uint64_t bytes) const {
+    runtime.Advance(
+        {.phase = "merging", .bytes_done = bytes_merged += bytes, .bytes_total = bytes_planned});
+  }
+
+  bool OutOfTime() const {
+    return options.max_duration &&
+           std::chrono::steady_clock::now() - start >= *options.max_duration;
+  }
+};
+
+}  // namespace beehaul::compact

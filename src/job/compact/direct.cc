@@ -1,0 +1,146 @@
+#include "job/compact/direct.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "job/compact/folder_tree.h"
+#include "job/compact/planner.h"
+#include "job/compact/wave.h"
+#include "publish/publisher.h"
+
+namespace beehaul::compact {
+namespace {
+
+// One journal and one lock serve this many folders. Queries on them fail while they are switched,
+// and a run that is killed loses the work on them, so it is not many.
+constexpr size_t kFoldersPerWave = 32;
+
+struct Survey {
+  FolderWork work;
+  std::vector<Area> inner;
+};
+
+void RequireWritable(FileSystem& file_system, const Path& folder) {
+  if (file_system.MayWriteIn(folder)) return;
+  throw Error(ErrorKind::kPermission, "compact.not_writable", "may not write in a folder")
+      .With("folder", file_system.Spell(folder))
+      .Hint("run it as the folder's owner; for a Hive table, name the table and add --via-hive");
+}
+
+void SurveyFolder(const publish::Site& site, const Area& area, const Context& context,
+                  Ledger& ledger, Survey& survey) {
+  const Location folder{site.root.file_system, area.folder};
+  CompactedPart& part = survey.work.part;
+  const Listing listing = ListFolder(folder);
+  if (listing.foreign_format || listing.transactional) {
+    Refuse(part, listing.foreign_format
+                     ? ForeignFormatError(folder.Spell(), *listing.foreign_format)
+                     : TransactionalFolderError(folder.Spell()));
+    return;
+  }
+  for (const FileStatus& inner : listing.folders) {
+    survey.inner.push_back(
+        {area.name + '/' + std::string(inner.path.Name()), inner.path, area.contents, inner.id});
+  }
+  ledger.CountFiles(listing.files, part);
+
+  std::optional<FolderPlan> plan =
+      PlanFolder(*folder.file_system, listing.files, area.contents, context);
+  if (!plan) {
+    part.outcome = CompactOutcome::kPostponed;
+    return;
+  }
+  part.skipped = std::move(plan->skipped);
+  if (!plan->has_work()) return;
+  if (!context.dry_run) {
+    RequireWritable(*folder.file_system, site.root.path);
+    RequireWritable(*folder.file_system, folder.path);
+  }
+  part.outcome = CompactOutcome::kPlanned;
+  survey.work.plan = std::move(*plan);
+}
+
+void Forecast(FolderWork& work, const CompactOptions& options) {
+  work.part.route = kMergeRoute;
+  work.part.files_after -= work.plan.empty_files.size();
+  for (const MergeTask& task : work.plan.tasks) {
+    work.part.files_after -= task.inputs.size() - (task.bytes() / options.target_size + 1);
+  }
+}
+
+}  // namespace
+
+void CompactDirectly(const publish::Site& site, std::vector<Area> areas, const Context& context,
+                     Ledger& ledger) {
+  // Partitions may share a folder, or lie inside one another, and a link may lead to a sibling.
+  std::set<Path> seen;
+  std::set<uint64_t> seen_ids;
+  std::deque<Area> waiting;
+  const auto enqueue = [&](std::vector<Area>& more) {
+    for (Area& area : more) {
+      if (area.id != 0 && !seen_ids.insert(area.id).second) continue;
+      if (seen.insert(area.folder).second) waiting.push_back(std::move(area));
+    }
+  };
+  enqueue(areas);
+
+  while (!waiting.empty()) {
+    if (context.OutOfTime()) {
+      for (const Area& area : waiting) ledger.Add({area.name, CompactOutcome::kPostponed});
+      return;
+    }
+    std::vector<Survey> surveys(std::min(waiting.size(), kFoldersPerWave));
+    context.calls.ForEach(surveys.size(), [&](size_t i) {
+      surveys[i].work = {.folder = waiting[i].folder, .part = {waiting[i].name}};
+      TryOnPart(surveys[i].work.part,
+                [&] { SurveyFolder(site, waiting[i], context, ledger, surveys[i]); });
+    });
+
+    std::vector<FolderWork> wave;
+    for (Survey& survey : surveys) {
+      waiting.pop_front();
+      enqueue(survey.inner);
+      const CompactedPart& part = survey.work.part;
+      if (part.outcome == CompactOutcome::kPlanned) {
+        wave.push_back(std::move(survey.work));
+      } else if (part.files_before != 0 || part.outcome != CompactOutcome::kTidy) {
+        ledger.Add(std::move(survey.work.part));
+      }
+    }
+    if (!context.dry_run && !wave.empty()) RunWave(site, wave, context, ledger);
+    for (FolderWork& work : wave) {
+      if (context.dry_run) Forecast(work, context.options);
+      ledger.Add(std::move(work.part));
+    }
+  }
+}
+
+bool PrepareSite(const publish::Site& site, const Context& context) {
+  FileSystem& file_system = *site.root.file_system;
+  if (!file_system.Stat(site.root.path) || !file_system.MayWriteIn(site.root.path)) return false;
+  if (!context.dry_run) publish::Publisher(site, context.runtime).SettleEarlierRuns();
+  return true;
+}
+
+CompactReport CompactFolder(const publish::Site& site, const Context& context) {
+  const std::optional<FileStatus> root = site.root.file_system->Stat(site.root.path);
+  if (!root || !root->is_folder) {
+    throw Error(root ? ErrorKind::kUsage : ErrorKind::kNotFound, "compact.no_folder",
+                "there is no such folder to compact")
+        .With("folder", site.root.Spell())
+        .Hint("name a folder, or a table as hive:DATABASE.TABLE");
+  }
+  RequirePlainFormat(site.root);
+  Contents contents;
+  if (context.options.header_lines) contents.text = TextMargins{*context.options.header_lines};
+
+  Ledger ledger;
+  return ledger.Record(!context.dry_run, [&] {
+    PrepareSite(site, context);
+    CompactDirectly(site, {{site.root.Spell(), site.root.path, contents, root->id}}, context,
+                    ledger);
+  });
+}
+
+}  // namespace beehaul::compact

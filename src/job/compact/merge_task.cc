@@ -1,0 +1,138 @@
+#include "job/compact/merge_task.h"
+
+#include <fmt/core.h>
+
+#include "base/strings.h"
+#include "job/compact/merger.h"
+#include "job/compact/planner.h"
+
+namespace beehaul::compact {
+namespace {
+
+constexpr uint32_t kOwnerOnly = 0600;
+constexpr uint32_t kReadableByMore = 0044;
+
+// One attempt at merging some of a task's inputs.
+class MergeAttempt {
+ public:
+  MergeAttempt(const MergeTask& task, const Location& staging, const MergeSetting& setting)
+      : task_(task),
+        staging_(staging),
+        setting_(setting),
+        merger_(std::visit([&](const auto& format) { return MakeMerger(format, setting); },
+                           task.format)) {}
+
+  MergeResult Run() {
+    // A last input on its own would only be copied.
+    while (setting_.inputs.size() - result_.merged.size() > 1 && !result_.out_of_time) {
+      result_.out_of_time = setting_.context.OutOfTime();
+      if (!result_.out_of_time) WriteOutput();
+    }
+    result_.stripes_copied = merger_->stripes_copied();
+    return std::move(result_);
+  }
+
+  // Reads every input through, to learn which of them made Run() fail.
+  std::vector<MergeInput> SoundInputs(std::vector<SkippedFile>& skipped) const {
+    std::vector<MergeInput> sound;
+    for (const MergeInput& input : setting_.inputs) {
+      const std::string place = setting_.file_system.Spell(input.file.path);
+      const std::optional<FileStatus> now = setting_.file_system.Stat(input.file.path);
+      if (!now || !IsSameFile(*now, input.file)) throw InputChangedError(place);
+      try {
+        merger_->Read(input.file);
+        sound.push_back(input);
+      } catch (const Error& error) {
+        if (!IsFaultOfFile(error)) throw;
+        skipped.push_back({place, error.what()});
+      }
+    }
+    return sound;
+  }
+
+ private:
+  void WriteOutput() {
+    const std::string name = fmt::format("merged-{}{}", RandomHex(16), task_.extension);
+    const Path path = staging_.path / name;
+    // No one else may read the rows until the file has the inputs' rights.
+    output_ = staging_.file_system->Create(path, kOwnerOnly);
+    merger_->Begin(*output_);
+    const size_t first = result_.merged.size();
+    Tally expected;
+    do {
+      setting_.context.runtime.ThrowIfStopped();
+      expected += merger_->AppendNextInput();
+      result_.merged.push_back(setting_.inputs[result_.merged.size()].file);
+      setting_.context.CountMerged(result_.merged.back().length);
+    } while (result_.merged.size() - first < 2 || TakesAnotherInput());
+    merger_->Finish();
+    output_->Close();
+
+    const FileStatus written = Verify(path, expected);
+    GiveRights(written, first);
+    result_.outputs.push_back({name, expected.rows, written.length});
+  }
+
+  bool TakesAnotherInput() {
+    if (result_.merged.size() == setting_.inputs.size()) return false;
+    result_.out_of_time = setting_.context.OutOfTime();
+    const uint64_t next = setting_.inputs[result_.merged.size()].file.length;
+    return !result_.out_of_time && merger_->Size() + next <= setting_.context.options.target_size;
+  }
+
+  FileStatus Verify(const Path& path, const Tally& expected) const {
+    const std::optional<FileStatus> written = staging_.file_system->Stat(path);
+    const Tally found = written ? merger_->Read(*written) : Tally();
+    if (written && found == expected) return *written;
+    throw Error(ErrorKind::kMismatch, "compact.mismatch",
+                "a merged file does not hold the rows of its inputs")
+        .With("rows read", std::to_string(expected.rows))
+        .With("rows read back", std::to_string(found.rows))
+        .Hint("run it again; if this recurs, report it as a fault in beehaul");
+  }
+
+  void GiveRights(const FileStatus& written, size_t first_input) const {
+    for (const FileStatus& input : std::span(result_.merged).subspan(first_input)) {
+      if (input.owner == written.owner || (input.mode & kReadableByMore) != 0) continue;
+      throw Error(ErrorKind::kPermission, "compact.private_file",
+                  "the owner of a private file could not read the merged file")
+          .With("file", setting_.file_system.Spell(input.path))
+          .Hint("run it as " + input.owner);
+    }
+    staging_.file_system->SetRights(written.path, task_.rights);
+  }
+
+  const MergeTask& task_;
+  const Location& staging_;
+  const MergeSetting setting_;
+  std::unique_ptr<OutputStream> output_;  // outlives `merger_`, whose threads may still write
+  std::unique_ptr<Merger> merger_;
+  MergeResult result_;
+};
+
+}  // namespace
+
+MergeResult RunMergeTask(const MergeTask& task, const Location& staging, uint64_t memory,
+                         const Context& context) {
+  std::vector<MergeInput> sound;
+  std::vector<SkippedFile> skipped;
+  {
+    MergeAttempt attempt(task, staging, {*staging.file_system, task.inputs, context, memory});
+    try {
+      return attempt.Run();
+    } catch (const Error& error) {
+      if (!IsFaultOfFile(error) && error.kind() != ErrorKind::kNotFound &&
+          error.kind() != ErrorKind::kInternal) {
+        throw;
+      }
+      sound = attempt.SoundInputs(skipped);
+      if (skipped.empty()) throw;
+    }
+  }
+  MergeResult result =
+      MergeAttempt(task, staging, {*staging.file_system, sound, context, memory}).Run();
+  result.skipped = std::move(skipped);
+  return result;
+}
+
+}  // namespace beehaul::compact

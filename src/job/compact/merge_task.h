@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "job/compact/context.h"
+#include "job/compact/plan.h"
+
+namespace beehaul::compact {
+
+// A staged file that was read back and found to hold the rows of its inputs.
+struct MergedFile {
+  std::string name;
+  uint64_t rows = 0;
+  uint64_t bytes = 0;
+};
+
+struct MergeResult {
+  std::vector<MergedFile> outputs;
+  std::vector<FileStatus> merged;  // the inputs whose rows the outputs hold
+  std::vector<SkippedFile> skipped;
+  uint64_t stripes_copied = 0;
+  bool out_of_time = false;
+};
+
+// Writes the task's outputs into `staging`. It leaves out inputs that turn out to be damaged, and
+// those that the time does not allow.
+MergeResult RunMergeTask(const MergeTask& task, const Location& staging, uint64_t memory,
+                         const Context& context);
+
+}  // namespace beehaul::compact

@@ -1,0 +1,214 @@
+#include "job/compact/planner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/strings.h"
+#include "job/compact/probe.h"
+
+namespace beehaul::compact {
+namespace {
+
+struct Member {
+  FileStatus file;
+  int codec = 0;  // a Codec; for text, whether it is gzip
+  uint64_t buffer_size = 0;
+  std::optional<StripeMake> big_stripes;
+};
+
+struct Family {
+  Probe first;
+  std::vector<Member> members;
+};
+
+std::string RightsText(const AccessRights& rights) {
+  // Whether a data file may be executed means nothing, and writers differ in it.
+  return fmt::format("{:o} {} {}", rights.mode.value_or(0) & kFileMode, rights.group.value_or(""),
+                     Join(rights.acl.value_or(std::vector<std::string>()), ","));
+}
+
+Probe ProbeContent(FileSystem& file_system, const FileStatus& file, const Contents& contents,
+                   const CompactOptions& options) {
+  const std::string_view name = file.path.Name();
+  if (file.length == 0) {
+    if (contents.in_table || name.ends_with(".orc")) return {.empty = true};
+    return {.obstacle = "it is empty, and may be a marker"};
+  }
+  if (contents.in_table ? contents.text.has_value() : HasTextName(name)) {
+    if (contents.text) return ProbeText(file_system, file, contents);
+    return {.obstacle = "it is text, which is merged only if --header-lines says how it begins"};
+  }
+  return ProbeOrc(orc::FileReader(file_system.OpenRandom(file), file_system.Spell(file.path)),
+                  options);
+}
+
+Probe ProbeFile(FileSystem& file_system, const FileStatus& file, const Contents& contents,
+                const CompactOptions& options) {
+  try {
+    Probe probe{.obstacle = WhyUnsettled(file_system, file, options)};
+    if (probe.obstacle.empty()) probe = ProbeContent(file_system, file, contents, options);
+    if (probe.obstacle.empty() && !probe.empty) {
+      probe.rights = file_system.Rights(file.path);
+      probe.kinship.rights = RightsText(probe.rights);
+    }
+    return probe;
+  } catch (const Error& error) {
+    if (error.code() == kFsNotFound) throw InputChangedError(file_system.Spell(file.path));
+    if (!IsFaultOfFile(error)) throw;
+    return {.obstacle = error.what()};
+  }
+}
+
+Member MemberOf(const FileStatus& file, const Probe& probe) {
+  if (const auto* merge = std::get_if<OrcMerge>(&probe.format)) {
+    return {file, static_cast<int>(merge->options.codec), merge->options.buffer_size,
+            probe.big_stripes};
+  }
+  return {file, std::get<TextMerge>(probe.format).gzip ? 1 : 0};
+}
+
+int CommonestCodec(const std::vector<Member>& members) {
+  std::map<int, uint64_t> bytes;
+  for (const Member& member : members) bytes[member.codec] += member.file.length;
+  return std::ranges::max_element(bytes, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+// The output takes after the largest file with big stripes, so that its stripes and those of the
+// same make keep the writer's identity that their statistics are judged by.
+void ChooseStripesToCopy(const std::vector<Member>& members, MergeTask& task, OrcMerge& merge) {
+  const Member& model = *std::ranges::max_element(members, {}, [](const Member& member) {
+    return member.big_stripes ? member.file.length : 0;
+  });
+  if (!model.big_stripes) return;
+  merge.options.codec = static_cast<Codec>(model.codec);
+  merge.options.index_stride = model.big_stripes->index_stride;
+  merge.provenance.writer = model.big_stripes->writer;
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (members[i].big_stripes != model.big_stripes) continue;
+    task.inputs[i].copy_stripes = true;
+    merge.options.buffer_size = std::max(merge.options.buffer_size, members[i].buffer_size);
+  }
+  // A copied stripe cuts short the one being built.
+  std::ranges::stable_partition(task.inputs, &MergeInput::copy_stripes);
+}
+
+MergeTask TaskOf(Family family) {
+  MergeTask task{.format = std::move(family.first.format), .rights = family.first.rights};
+  for (const Member& member : family.members) task.inputs.push_back({member.file});
+  const std::string_view name = family.members.front().file.path.Name();
+  const int codec = CommonestCodec(family.members);
+  if (auto* merge = std::get_if<OrcMerge>(&task.format)) {
+    merge->options.codec = static_cast<Codec>(codec);
+    ChooseStripesToCopy(family.members, task, *merge);
+    task.extension = name.ends_with(".orc") ? ".orc" : "";
+  } else {
+    std::get<TextMerge>(task.format).gzip = codec != 0;
+    task.extension =
+        fmt::format("{}{}", HasTextName(name) ? ExtensionOf(name) : "", codec != 0 ? ".gz" : "");
+  }
+  return task;
+}
+
+std::string WhyAlone(const Kinship& own, const Kinship& other) {
+  std::string_view difference = "group, mode or ACL";
+  if (own.metadata != other.metadata) difference = "user metadata";
+  if (own.zone != other.zone) difference = "time zone";
+  if (own.calendar != other.calendar) difference = "calendar";
+  if (own.schema != other.schema) difference = "format, schema or header";
+  return fmt::format("it differs from the other small files in its {}", difference);
+}
+
+void AddTasks(std::map<Kinship, Family>& families, FileSystem& file_system, FolderPlan& plan) {
+  if (families.empty()) return;
+  const Kinship& commonest = std::ranges::max_element(families, {}, [](const auto& entry) {
+                               return entry.second.members.size();
+                             })->first;
+  for (auto& [kinship, family] : families) {
+    if (family.members.size() > 1) {
+      plan.tasks.push_back(TaskOf(std::move(family)));
+    } else if (families.size() > 1) {
+      const Kinship& other = kinship == commonest ? families.rbegin()->first : commonest;
+      plan.skipped.push_back(
+          {file_system.Spell(family.members.front().file.path), WhyAlone(kinship, other)});
+    }
+  }
+}
+
+}  // namespace
+
+uint64_t MergeTask::bytes() const {
+  uint64_t total = 0;
+  for (const MergeInput& input : inputs) total += input.file.length;
+  return total;
+}
+
+std::optional<FolderPlan> PlanFolder(FileSystem& file_system, const std::vector<FileStatus>& files,
+                                     const Contents& contents, const Context& context) {
+  std::vector<const FileStatus*> small;
+  for (const FileStatus& file : files) {
+    if (IsSmall(file.length, context.options)) small.push_back(&file);
+  }
+  FolderPlan plan;
+  if (small.size() < 2) return plan;
+
+  std::map<Kinship, Family> families;
+  OrderedWork<Probe> probes(context.calls);
+  size_t started = 0;
+  for (const FileStatus* file : small) {
+    context.runtime.ThrowIfStopped();
+    if (context.OutOfTime()) return std::nullopt;
+    for (; started < small.size() && probes.size() < size_t{4} * kCallsInFlight; ++started) {
+      probes.Push([&, next = small[started]] {
+        return ProbeFile(file_system, *next, contents, context.options);
+      });
+    }
+    Probe probe = probes.Pop();
+    if (!probe.obstacle.empty()) {
+      plan.skipped.push_back({file_system.Spell(file->path), std::move(probe.obstacle)});
+    } else if (probe.empty) {
+      plan.empty_files.push_back(*file);
+    } else {
+      Family& family = families[probe.kinship];
+      family.members.push_back(MemberOf(*file, probe));
+      if (family.members.size() == 1) family.first = std::move(probe);
+    }
+  }
+  // Some readers cannot tell the columns of a folder with no file at all.
+  if (plan.empty_files.size() == files.size()) {
+    plan.empty_files.erase(std::ranges::max_element(plan.empty_files, {}, &FileStatus::length));
+  }
+  AddTasks(families, file_system, plan);
+  return plan;
+}
+
+std::string WhyUnsettled(FileSystem& file_system, const FileStatus& file,
+                         const CompactOptions& options) {
+  const std::string_view name = file.path.Name();
+  if (name.ends_with("._COPYING_") || name.ends_with(".tmp")) {
+    return "its name says that it is still being written";
+  }
+  const auto age = std::chrono::system_clock::now().time_since_epoch() -
+                   std::chrono::milliseconds(file.modified_ms);
+  if (options.min_age.count() > 0 && age < options.min_age) return "it is younger than --min-age";
+  return file_system.IsBeingWritten(file) ? "it is open for writing" : "";
+}
+
+bool IsFaultOfFile(const Error& error) {
+  return error.kind() == ErrorKind::kData || error.code() == orc::kUnsupported ||
+         error.code() == kFsPermission;
+}
+
+bool IsSameFile(const FileStatus& a, const FileStatus& b) {
+  return a.path == b.path && a.id == b.id && a.length == b.length && a.modified_ms == b.modified_ms;
+}
+
+Error InputChangedError(const std::string& path) {
+  return Error(ErrorKind::kBusy, "compact.input_changed",
+               "another writer removed or replaced a file that was being merged")
+      .With("file", path)
+      .Hint("run it again");
+}
+
+}  // namespace beehaul::compact

@@ -1,0 +1,203 @@
+#include "job/compact/table_compactor.h"
+
+#include <algorithm>
+
+#include "job/compact/by_hive.h"
+#include "job/compact/direct.h"
+#include "job/compact/folder_tree.h"
+#include "job/compact/planner.h"
+#include "job/compact/table_kinds.h"
+
+namespace beehaul::compact {
+namespace {
+
+std::string PartName(const hive::Table& table, const hive::Partition& partition) {
+  return table.name.ToString() + (partition.name.empty() ? "" : "/") + partition.name;
+}
+
+// Nothing where the user may not look, which need not stop Hive.
+template <typename Look>
+auto IfPermitted(Look look) -> std::optional<decltype(look())> {
+  try {
+    return look();
+  } catch (const Error& error) {
+    if (error.code() != kFsPermission) throw;
+    return std::nullopt;
+  }
+}
+
+// What an earlier compaction covers lingers until Hive's cleaner comes by, and does not count.
+bool HasSeveralLiveParts(const Listing& listing) {
+  std::optional<uint64_t> base;
+  std::vector<uint64_t> deltas;
+  for (const FileStatus& folder : listing.folders) {
+    const WriteIds ids = ParseTransactionFolder(folder.path.Name()).value_or(WriteIds());
+    if (ids.is_base) {
+      base = std::max(base.value_or(0), ids.last);
+    } else {
+      deltas.push_back(ids.last);
+    }
+  }
+  if (!base) return deltas.size() + listing.files.size() > 1;
+  return std::ranges::any_of(deltas, [&](uint64_t last) { return last > *base; });
+}
+
+class TableCompactor {
+ public:
+  TableCompactor(const hive::Table& table, const Warehouse& warehouse, const Context& context,
+                 Ledger& ledger)
+      : table_(table),
+        warehouse_(warehouse),
+        context_(context),
+        ledger_(ledger),
+        hive_(warehouse.client, table, context) {}
+
+  void Run(const std::vector<hive::Partition>& partitions) {
+    if (table_.IsTransactional()) {
+      for (const hive::Partition& partition : partitions) {
+        HandOver(partition, [&](CompactedPart& part) { Request(partition, part); });
+      }
+      return;
+    }
+    const publish::Site site = warehouse_.open_site(table_.name);
+    const bool writable = IfPermitted([&] {
+                            RequirePlainFormat(site.root);
+                            return PrepareSite(site, context_);
+                          }).value_or(false);
+    std::vector<CompactedPart> parts(partitions.size());
+    std::vector<std::optional<Area>> areas(partitions.size());
+    context_.calls.ForEach(partitions.size(), [&](size_t i) {
+      parts[i].name = PartName(table_, partitions[i]);
+      TryOnPart(parts[i], [&] { areas[i] = AreaOf(partitions[i], site, writable, parts[i]); });
+    });
+
+    std::vector<Area> direct;
+    for (std::optional<Area>& area : areas) {
+      if (area) direct.push_back(std::move(*area));
+    }
+    CompactDirectly(site, std::move(direct), context_, ledger_);
+    for (size_t i = 0; i < partitions.size(); ++i) {
+      if (parts[i].outcome == CompactOutcome::kFailed) {
+        ledger_.Add(std::move(parts[i]));
+      } else if (const std::optional<Error>& refusal = parts[i].error) {
+        HandOver(partitions[i],
+                 [&](CompactedPart& part) { Rewrite(partitions[i], *refusal, part); });
+      }
+    }
+  }
+
+ private:
+  // Refuses `part` if the partition cannot be merged directly.
+  std::optional<Area> AreaOf(const hive::Partition& partition, const publish::Site& site,
+                             bool root_is_writable, CompactedPart& part) const {
+    const Location folder = warehouse_.file_systems.Locate(partition.storage.location);
+    std::string reason = WhyNotMergeable(table_, partition.storage);
+    if (reason.empty() && folder.file_system != site.root.file_system) {
+      reason = "the partition is on another file system than its table";
+    }
+    const auto may_write = [&] {
+      return !folder.file_system->Stat(folder.path) ||
+             (root_is_writable && folder.file_system->MayWriteIn(folder.path));
+    };
+    if (!reason.empty()) {
+      Refuse(part,
+             Error(ErrorKind::kUsage, "compact.unsupported", "cannot merge files: " + reason));
+    } else if (!IfPermitted(may_write).value_or(false)) {
+      Refuse(part, Error(ErrorKind::kPermission, "compact.not_writable",
+                         "cannot merge files: this user may not write in the table's folder")
+                       .With("folder", folder.Spell()));
+    } else {
+      return Area{part.name, folder.path, ContentsOf(table_, partition.storage)};
+    }
+    return std::nullopt;
+  }
+
+  void HandOver(const hive::Partition& partition, const std::function<void(CompactedPart&)>& step) {
+    context_.runtime.ThrowIfStopped();
+    CompactedPart part{PartName(table_, partition)};
+    if (context_.OutOfTime()) {
+      part.outcome = CompactOutcome::kPostponed;
+    } else {
+      TryOnPart(part, [&] { step(part); });
+    }
+    ledger_.Add(std::move(part));
+  }
+
+  void Request(const hive::Partition& partition, CompactedPart& part) {
+    const Location folder = warehouse_.file_systems.Locate(partition.storage.location);
+    const auto has_work = [&] {
+      ledger_.CountFiles(FilesBelow(folder), part);
+      return HasSeveralLiveParts(ListFolder(folder));
+    };
+    if (!IfPermitted(has_work).value_or(true)) return;
+    if (!context_.dry_run) hive_.RequestCompaction(partition);
+    part.route = "alter table compact";
+    part.outcome = context_.dry_run ? CompactOutcome::kPlanned : CompactOutcome::kRequested;
+  }
+
+  void Rewrite(const hive::Partition& partition, Error refusal, CompactedPart& part) {
+    const Location folder = warehouse_.file_systems.Locate(partition.storage.location);
+    const auto files = IfPermitted([&] { return FilesBelow(folder); });
+    if (files) ledger_.CountFiles(*files, part);
+    const uint64_t fewest_files = std::max<uint64_t>(
+        partition.storage.buckets > 0 ? static_cast<uint64_t>(partition.storage.buckets) : 0,
+        part.bytes_before / context_.options.target_size + 1);
+    const bool has_work = !files || (files->size() > fewest_files && CountSmall(*files) > 1);
+
+    if (!context_.options.via_hive) {
+      if (!has_work && refusal.kind() == ErrorKind::kPermission) return;
+      Refuse(part, refusal.Hint("add --via-hive to have Hive rewrite it with INSERT OVERWRITE"));
+      return;
+    }
+    if (!has_work || (files && !AreSettled(*folder.file_system, *files, part))) return;
+    hive_.RequireRewritable(partition);
+    part.route = "insert overwrite";
+    if (context_.dry_run) {
+      part.outcome = CompactOutcome::kPlanned;
+      if (files) part.files_after = fewest_files;
+      return;
+    }
+    part.rows = hive_.Rewrite(partition);
+    part.outcome = CompactOutcome::kCompacted;
+    if (!files) return;
+    part.files_after = part.bytes_after = 0;
+    for (const FileStatus& file : FilesBelow(folder)) {
+      ++part.files_after;
+      part.bytes_after += file.length;
+    }
+  }
+
+  ptrdiff_t CountSmall(const std::vector<FileStatus>& files) const {
+    return std::ranges::count_if(
+        files, [&](const FileStatus& file) { return IsSmall(file.length, context_.options); });
+  }
+
+  // Hive replaces every file, so one that is still in use holds back the whole partition.
+  bool AreSettled(FileSystem& file_system, const std::vector<FileStatus>& files,
+                  CompactedPart& part) const {
+    std::vector<std::string> reasons(files.size());
+    context_.calls.ForEach(files.size(), [&](size_t i) {
+      reasons[i] = WhyUnsettled(file_system, files[i], context_.options);
+    });
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (!reasons[i].empty())
+        part.skipped.push_back({file_system.Spell(files[i].path), reasons[i]});
+    }
+    return part.skipped.empty();
+  }
+
+  const hive::Table& table_;
+  const Warehouse& warehouse_;
+  const Context& context_;
+  Ledger& ledger_;
+  HiveCompactor hive_;
+};
+
+}  // namespace
+
+void CompactPartitions(const hive::Table& table, const std::vector<hive::Partition>& partitions,
+                       const Warehouse& warehouse, const Context& context, Ledger& ledger) {
+  TableCompactor(table, warehouse, context, ledger).Run(partitions);
+}
+
+}  // namespace beehaul::compact

@@ -1,0 +1,108 @@
+#include "job/compact/tables.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "hive/catalog.h"
+#include "job/compact/folder_tree.h"
+#include "job/compact/ledger.h"
+#include "job/compact/table_compactor.h"
+
+namespace beehaul::compact {
+namespace {
+
+const PartitionOption* FindUnknownKey(const hive::Table& table,
+                                      const std::vector<PartitionOption>& wanted) {
+  const auto unknown = std::ranges::find_if(wanted, [&](const PartitionOption& option) {
+    return std::ranges::none_of(table.partition_keys, [&](const hive::TableColumn& key) {
+      return EqualIgnoringCase(key.name, option.key);
+    });
+  });
+  return unknown == wanted.end() ? nullptr : &*unknown;
+}
+
+std::vector<hive::Partition> ChosenPartitions(hive::Catalog& catalog, const hive::Table& table,
+                                              const std::vector<PartitionOption>& wanted) {
+  if (table.partition_keys.empty()) return {{.storage = table.storage}};
+  if (wanted.empty()) return catalog.ListPartitions(table);
+
+  const auto is_wanted = [&](const auto& entry) {
+    bool mentioned = false;
+    for (const PartitionOption& option : wanted) {
+      if (!EqualIgnoringCase(option.key, entry.first)) continue;
+      if (option.value == entry.second.value_or(catalog.NullPartitionName())) return true;
+      mentioned = true;
+    }
+    return !mentioned;
+  };
+  std::vector<std::string> names = catalog.PartitionNames(table);
+  std::erase_if(names, [&](const std::string& name) {
+    const auto spec = hive::ParsePartitionName(name, catalog.NullPartitionName());
+    return !spec || !std::ranges::all_of(*spec, is_wanted);
+  });
+  return catalog.FindPartitions(table, names);
+}
+
+}  // namespace
+
+CompactReport CompactTable(const hive::TableName& name,
+                           const std::vector<PartitionOption>& partitions,
+                           const Warehouse& warehouse, const Context& context) {
+  hive::Catalog catalog(warehouse.client);
+  const hive::Table table = catalog.Describe(catalog.Qualify(name));
+  if (const std::optional<std::string> format = table.ForeignFormat()) {
+    throw ForeignFormatError(table.name.Spell(), *format);
+  }
+  if (table.kind == hive::TableKind::kView) {
+    throw Error(ErrorKind::kUsage, "compact.view", "cannot compact a view")
+        .With("view", table.name.Spell())
+        .Hint("name the table that it reads");
+  }
+  if (const PartitionOption* unknown = FindUnknownKey(table, partitions)) {
+    throw Error(ErrorKind::kUsage, "compact.unknown_key", "the table has no such partition key")
+        .With("table", table.name.Spell())
+        .With("partition", Excerpt(unknown->key));
+  }
+  const std::vector<hive::Partition> chosen = ChosenPartitions(catalog, table, partitions);
+  if (chosen.empty() && !partitions.empty()) {
+    throw Error(ErrorKind::kNotFound, hive::kPartitionNotFound, "no partition has these values")
+        .With("table", table.name.Spell())
+        .Hint("write each value as SHOW PARTITIONS does");
+  }
+  Ledger ledger;
+  return ledger.Record(!context.dry_run,
+                       [&] { CompactPartitions(table, chosen, warehouse, context, ledger); });
+}
+
+CompactReport CompactTables(const std::vector<hive::TableName>& names,
+                            const std::vector<PartitionOption>& partitions,
+                            const Warehouse& warehouse, const Context& context) {
+  hive::Catalog catalog(warehouse.client);
+  Ledger ledger;
+  const auto compact = [&](const hive::TableName& name, CompactedPart& whole) {
+    const std::optional<hive::Table> table = catalog.Find(name);
+    if (!table || table->kind == hive::TableKind::kView || FindUnknownKey(*table, partitions)) {
+      return;
+    }
+    if (const std::optional<std::string> format = table->ForeignFormat()) {
+      Refuse(whole, ForeignFormatError(name.Spell(), *format));
+    } else {
+      CompactPartitions(*table, ChosenPartitions(catalog, *table, partitions), warehouse, context,
+                        ledger);
+    }
+  };
+  return ledger.Record(false, [&] {
+    for (const hive::TableName& name : names) {
+      context.runtime.ThrowIfStopped();
+      CompactedPart whole{name.ToString()};
+      if (context.OutOfTime()) {
+        whole.outcome = CompactOutcome::kPostponed;
+      } else {
+        TryOnPart(whole, [&] { compact(name, whole); });
+      }
+      if (whole.outcome != CompactOutcome::kTidy) ledger.Add(std::move(whole));
+    }
+  });
+}
+
+}  // namespace beehaul::compact

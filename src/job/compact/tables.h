@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "hive/client.h"
+#include "hive/table_name.h"
+#include "job/compact/context.h"
+#include "publish/site.h"
+
+namespace beehaul::compact {
+
+// The way to a cluster's tables.
+struct Warehouse {
+  hive::Client& client;
+  FileSystems& file_systems;
+  std::function<publish::Site(const hive::TableName&)> open_site;
+};
+
+// `partitions` is as in CompactSpec.
+CompactReport CompactTable(const hive::TableName& name,
+                           const std::vector<PartitionOption>& partitions,
+                           const Warehouse& warehouse, const Context& context);
+
+// Passes over views, and over tables that lack one of the keys in `partitions`.
+CompactReport CompactTables(const std::vector<hive::TableName>& names,
+                            const std::vector<PartitionOption>& partitions,
+                            const Warehouse& warehouse, const Context& context);
+
+}  // namespace beehaul::compact

@@ -1,0 +1,93 @@
+#include "job/gather/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/glob.h"
+#include "publish/publisher.h"
+
+namespace beehaul::gather {
+namespace {
+
+bool MatchesAny(const std::vector<std::string>& patterns, std::string_view name) {
+  return std::ranges::any_of(
+      patterns, [&](const std::string& pattern) { return MatchesGlob(pattern, name); });
+}
+
+std::string FileNameFor(const Location& folder, const std::string& strip) {
+  std::string name(folder.path.Name());
+  for (size_t at = 0; !strip.empty() && (at = name.find(strip, at)) != std::string::npos;) {
+    name.erase(at, strip.size());
+  }
+  if (name.empty()) {
+    throw Error(ErrorKind::kUsage, "gather.no_name", "a folder's file would have no name")
+        .With("folder", folder.Spell())
+        .With("strip-from-name", strip);
+  }
+  return name + ".txt";
+}
+
+void Collect(FileSystem& file_system, const Path& folder, const GatherOptions& options,
+             std::vector<FileStatus>& files) {
+  std::vector<FileStatus> entries = file_system.List(folder);
+  publish::RequireNoGuards(file_system, entries);
+  for (FileStatus& entry : entries) {
+    if (MatchesAny(options.exclude, entry.path.Name())) continue;
+    if (entry.is_folder) {
+      Collect(file_system, entry.path, options, files);
+    } else if (MatchesAny(options.include, entry.path.Name())) {
+      files.push_back(std::move(entry));
+    }
+  }
+}
+
+// Its last line may be half written.
+void RequireClosed(FileSystem& file_system, const FileStatus& file) {
+  if (!file_system.IsBeingWritten(file)) return;
+  throw Error(ErrorKind::kBusy, "gather.open_file", "a file is still open for writing")
+      .With("file", file_system.Spell(file.path))
+      .Hint("run it again later, or leave the file out with --exclude");
+}
+
+void RequireDistinctNames(const std::vector<Task>& tasks) {
+  std::map<std::string_view, const Task*> owners;
+  for (const Task& task : tasks) {
+    const auto [owner, is_new] = owners.emplace(task.name, &task);
+    if (is_new) continue;
+    throw Error(ErrorKind::kUsage, "gather.same_name", "two folders would get one name")
+        .With("name", task.name)
+        .With("folder", owner->second->folder.Spell())
+        .With("other folder", task.folder.Spell())
+        .Hint("gather them into different targets, or strip less from their names");
+  }
+}
+
+}  // namespace
+
+std::vector<Task> Plan(const std::vector<Location>& folders, const publish::Site& target,
+                       const GatherOptions& options, Workers& calls) {
+  GatherOptions filters = options;
+  filters.exclude.emplace_back(publish::kLedgerName);
+  std::vector<Task> tasks;
+  for (const Location& folder : folders) {
+    if (MatchesAny(filters.exclude, folder.path.Name())) continue;
+    if (folder.file_system == target.root.file_system && target.root.path.IsWithin(folder.path)) {
+      throw Error(ErrorKind::kUsage, "gather.target_in_source", "the target lies in a source")
+          .With("folder", folder.Spell())
+          .With("target", target.root.Spell())
+          .Hint("choose a target outside the folders");
+    }
+    tasks.push_back({folder, FileNameFor(folder, options.strip_from_name)});
+  }
+  RequireDistinctNames(tasks);
+  calls.ForEach(tasks.size(), [&](size_t i) {
+    Collect(*tasks[i].folder.file_system, tasks[i].folder.path, filters, tasks[i].files);
+  });
+  for (const Task& task : tasks) {
+    calls.ForEach(task.files.size(),
+                  [&](size_t i) { RequireClosed(*task.folder.file_system, task.files[i]); });
+  }
+  return tasks;
+}
+
+}  // namespace beehaul::gather

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/workers.h"
+#include "beehaul/gather.h"
+#include "publish/site.h"
+
+namespace beehaul::gather {
+
+// One folder's files, to be joined into one.
+struct Task {
+  Location folder;
+  std::string name;  // of the file to make
+  std::vector<FileStatus> files;
+};
+
+// A task for each of `folders` that is not excluded, even if it has no files. Throws if the tasks
+// would collide with one another or with the target. `calls` is a pool for chores that wait.
+std::vector<Task> Plan(const std::vector<Location>& folders, const publish::Site& target,
+                       const GatherOptions& options, Workers& calls);
+
+}  // namespace beehaul::gather
