@@ -24,20 +24,17 @@ inline uint64_t LoadDigits(const char* text) {
   return word ^ (kEachByte * '0');
 }
 
-// The top bit of each byte that is not a digit's value.
+// The top bit of each byte that is not a digit's value, and perhaps of the one after non-ASCII.
 inline uint64_t NonDigits(uint64_t word) {
-  return (((word & (kEachByte * 0x7F)) + (kEachByte * 0x76)) | word) & (kEachByte * 0x80);
+  return ((word + (kEachByte * 0x76)) | word) & (kEachByte * 0x80);
 }
 
 // Leaves in each byte the two-digit number that starts there.
 inline uint64_t DigitPairs(uint64_t word) { return (word * 10) + (word >> 8); }
 
 inline uint64_t EightDigits(uint64_t word) {
-  constexpr uint64_t kPairs = 0x000000FF000000FF;
-  word = DigitPairs(word);
-  return (((word & kPairs) * (100 + (uint64_t{1'000'000} << 32))) +
-          (((word >> 16) & kPairs) * (1 + (uint64_t{10'000} << 32)))) >>
-         32;
+  word = ((DigitPairs(word) & 0x00FF00FF00FF00FF) * ((100 << 16) + 1)) >> 16;
+  return ((word & 0x0000FFFF0000FFFF) * ((uint64_t{10'000} << 32) + 1)) >> 32;
 }
 
 struct PlainNumber {
@@ -63,9 +60,12 @@ struct PlainNumber {
   return true;
 }
 
-template <bool kFraction>
+template <bool kFraction, bool kSigned = false>
 inline bool ReadPlainNumber(std::string_view text, char mark, PlainNumber& number) {
-  number.negative = *text.data() == '-';
+  if constexpr (!kSigned) {
+    if (*text.data() == '-') return ReadPlainNumber<kFraction, true>(text, mark, number);
+  }
+  number.negative = kSigned;
   const char* start = text.data() + (number.negative ? 1 : 0);
   const size_t length = text.size() - (number.negative ? 1 : 0);
   if (length - 1 >= 8) [[unlikely]] {

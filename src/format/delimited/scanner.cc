@@ -17,6 +17,7 @@ namespace beehaul::delimited::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kBlockBytes = 64;
+constexpr uint64_t kLastBit = uint64_t{1} << 63;
 using ByteTag = hn::CappedTag<uint8_t, kBlockBytes>;
 
 // One bit for each byte of a block that passes the test.
@@ -40,8 +41,8 @@ HWY_INLINE uint64_t BitsOf(const char* block, char wanted) {
 }
 
 HWY_INLINE uint64_t NonAsciiBits(const char* block) {
-  return BitsWhere(block,
-                   [](auto bytes) HWY_ATTR { return hn::TestBit(bytes, hn::Set(ByteTag(), 0x80)); });
+  return BitsWhere(
+      block, [](auto bytes) HWY_ATTR { return hn::TestBit(bytes, hn::Set(ByteTag(), 0x80)); });
 }
 
 // Bit i is the parity of bits 0 to i.
@@ -63,7 +64,7 @@ struct Block {
 class Quoting {
  public:
   Quoting(const Dialect& dialect, std::string_view text, size_t begin, RowIndex& index)
-      : dialect_(dialect), text_(text), index_(index), field_start_(begin) {}
+      : dialect_(dialect), text_(text), index_(index), marked_end_(begin) {}
 
   bool in_quotes() const { return in_quotes_; }
 
@@ -71,7 +72,10 @@ class Quoting {
     uint64_t separators = block.delimiters | block.line_ends;
     if (!one_byte_delimiter || block.escapes != 0 || resume_ > block.offset) return Walk(block);
     if ((block.quotes != 0 || in_quotes_) && !DropQuoted(block, separators)) return Walk(block);
-    if (separators != 0) field_start_ = block.offset + kBlockBytes - std::countl_zero(separators);
+    if (separators != 0) {
+      marked_ = separators;
+      marked_end_ = block.offset + kBlockBytes;
+    }
     return separators;
   }
 
@@ -82,7 +86,8 @@ class Quoting {
     const uint64_t opening = block.quotes & inside;
     const uint64_t closing = block.quotes & ~inside;
     const uint64_t outside = separators & ~inside;
-    const uint64_t field_starts = (outside << 1) | (field_start_ == block.offset ? 1 : 0);
+    const uint64_t field_starts =
+        (outside << 1) | (marked_end_ == block.offset ? marked_ >> 63 : 0);
     const uint64_t after_closing = (closing << 1) | (after_quote_ == block.offset ? 1 : 0);
     if ((opening & ~(field_starts | after_closing)) != 0) return false;
 
@@ -116,7 +121,8 @@ class Quoting {
         in_quotes_ = !in_quotes_ && (at == after_quote_ || StartsField(at));
       } else if (!in_quotes_ && ((block.line_ends & bit) != 0 || IsDelimiter(at))) {
         separators |= bit;
-        field_start_ = resume_ = at + ((block.line_ends & bit) != 0 ? 1 : dialect_.delimiter.size());
+        marked_ = kLastBit;
+        marked_end_ = resume_ = at + ((block.line_ends & bit) != 0 ? 1 : dialect_.delimiter.size());
       }
     }
     return separators;
@@ -129,8 +135,9 @@ class Quoting {
   }
 
   bool StartsField(size_t at) const {
-    while (at > field_start_ && text_[at - 1] == ' ') --at;
-    return at == field_start_;
+    const size_t field_start = marked_end_ - std::countl_zero(marked_);
+    while (at > field_start && text_[at - 1] == ' ') --at;
+    return at == field_start;
   }
 
   bool IsDelimiter(size_t at) const {
@@ -144,7 +151,11 @@ class Quoting {
   const Dialect& dialect_;
   std::string_view text_;
   RowIndex& index_;
-  size_t field_start_;
+  // The current field starts after the highest bit of `marked_`, a block that ends at
+  // `marked_end_`. That is worked out only when asked, since counting leading zeros is slow on some
+  // processors.
+  uint64_t marked_ = kLastBit;
+  size_t marked_end_;
   size_t after_quote_ = std::string_view::npos;  // the byte after the last closing quote
   size_t resume_ = 0;  // bytes before this were escaped, or part of a delimiter
   bool in_quotes_ = false;
@@ -188,11 +199,18 @@ void ScanBlocks(const Dialect& dialect, std::string_view text, size_t begin, siz
     index.separators.reserve(count + kBlockBytes);
     WriteOffsets(separators, static_cast<uint32_t>(offset), index.separators.end());
     index.separators.resize(count + std::popcount(separators));
-    for (uint64_t ends = separators & block.line_ends; ends != 0; ends &= ends - 1) {
-      const uint64_t through = ends ^ (ends - 1);
-      index.row_separators.push_back(count - 1 + std::popcount(separators & through));
-      index.row_lines.push_back(lines + std::popcount(block.line_ends & through));
-    }
+    uint64_t row_ends = separators & block.line_ends;
+    const size_t rows = index.row_separators.size();
+    index.row_separators.resize(rows + std::popcount(row_ends));
+    index.row_lines.resize(rows + std::popcount(row_ends));
+    uint32_t* row_separator = index.row_separators.data() + rows;
+    uint32_t* row_line = index.row_lines.data() + rows;
+    do {  // once even for no row, into the padding, which is cheaper than a missed branch
+      const uint64_t through = row_ends ^ (row_ends - 1);
+      *row_separator++ = count - 1 + std::popcount(separators & through);
+      *row_line++ = lines + std::popcount(block.line_ends & through);
+      row_ends &= row_ends - 1;
+    } while (row_ends != 0);
     lines += std::popcount(block.line_ends);
 
     if (offset + kBlockBytes < enough) continue;

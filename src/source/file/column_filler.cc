@@ -46,9 +46,9 @@ void ColumnFiller::Fill(const RowRun& run, size_t field, const ValueParser& pars
     const size_t row = first_row + position;
     delimited::DecodedField decoded = DecodeField(run, position, field);
     if (decoded.malformed) {
-      faults.push_back({position, false,
-                        StrayQuote(RawField(layout_.dialect, run.text, *run.index,
-                                            run.rows[position], field))});
+      faults.push_back(
+          {position, false,
+           StrayQuote(RawField(layout_.dialect, run.text, *run.index, run.rows[position], field))});
     } else if (decoded.null || (!is_text && Trim(decoded.text).empty())) {
       if (column.present.size() < column.size) MarkPresentUpToSize(column);
       column.present[row] = 0;
@@ -58,7 +58,8 @@ void ColumnFiller::Fill(const RowRun& run, size_t field, const ValueParser& pars
       const auto bytes = base64 ? DecodeBase64(decoded.text) : std::nullopt;
       if (bytes) decoded.text = decoder_.Keep(*bytes);
       if (const Misfit misfit = parser.Parse(decoded.text, column, row); misfit != Misfit::kNone) {
-        faults.push_back({position, parser.may_guess_again(), parser.Explain(misfit, decoded.text)});
+        faults.push_back(
+            {position, parser.may_guess_again(), parser.Explain(misfit, decoded.text)});
       }
     }
   }
@@ -99,7 +100,8 @@ void ColumnFiller::TakePlainTexts(const RowRun& run, std::span<std::string_view>
   }
 }
 
-// A value with more to it than a pair of quotes fails the fast path, and is then decoded in full.
+// Columns are quoted throughout or hardly at all. Whatever is missed here fails the fast path, and
+// is then decoded in full.
 void ColumnFiller::UnquoteValues(const RowRun& run) {
   const delimited::Dialect& dialect = layout_.dialect;
   if (!dialect.null_text.empty()) {
@@ -109,6 +111,8 @@ void ColumnFiller::UnquoteValues(const RowRun& run) {
   }
   if (!run.index->has_quotes || !dialect.quote) return;
   const char quote = *dialect.quote;
+  const auto first = std::ranges::find_if_not(values_, &std::string_view::empty);
+  if (first == values_.end() || first->front() != quote) return;
   for (std::string_view& value : values_) {
     if (value.size() >= 2 && value.front() == quote && value.back() == quote) {
       value = {value.data() + 1, value.size() - 2};
