@@ -1,0 +1,105 @@
+#include "column/convert.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "column/parse.h"
+#include "column/print.h"
+#include "column/text_arena.h"
+#include "column/utf8.h"
+
+namespace beehaul {
+namespace {
+
+bool IsWholeNumber(const Type& type) {
+  return type.kind >= TypeKind::kTinyint && type.kind <= TypeKind::kBigint;
+}
+
+// Whether every value of `from` is, as it is stored, the same value of `to`.
+bool NeedsNoWork(const Type& from, const Type& to) {
+  if (from == to) return true;
+  if (StorageOf(from) != StorageOf(to)) return false;
+  if (IsWholeNumber(from) && IsWholeNumber(to)) return from.kind < to.kind;
+  if (from.kind == TypeKind::kDecimal && to.kind == TypeKind::kDecimal) {
+    return from.scale == to.scale && from.precision <= to.precision;
+  }
+  return to.kind == TypeKind::kDouble || to.kind == TypeKind::kBinary ||
+         (to.kind == TypeKind::kString && from.kind != TypeKind::kBinary);
+}
+
+// Reading text as a float takes the nearest one. That is no licence to round a value that was
+// already a number.
+bool WasRounded(const Type& from, const Column& source, const Type& to, const Column& result,
+                size_t row) {
+  const double real = result.reals[row];
+  if (IsWholeNumber(from)) return static_cast<Int128>(real) != source.integers[row];
+  if (from.kind == TypeKind::kDouble && real == source.reals[row]) return false;
+  if (from.kind != TypeKind::kDouble && from.kind != TypeKind::kDecimal) return false;
+  const ValueParser parser(from, {.decimal_mark = DecimalMark::kPoint});
+  Column back;
+  parser.Resize(back, 1);
+  return parser.Parse(ValueText(to, result, row), back, 0) != Misfit::kNone ||
+         ValueText(from, back, 0) != ValueText(from, source, row);
+}
+
+// Goes through each value's text, so that what fits a type is decided in one place.
+Column ConvertPlain(const Type& from, const Type& to, Column column,
+                    std::vector<BadRow>& bad_rows) {
+  const ValueParser parser(to, StorageOf(from) == Storage::kText
+                                   ? Spelling()
+                                   : Spelling{.decimal_mark = DecimalMark::kPoint});
+  const ValuePrinter print = PrinterFor(from);
+  const Storage storage = StorageOf(to);
+  Column result;
+  parser.Resize(result, column.size);
+  TextArena arena;
+  Bytes printed;
+  for (size_t row = 0; row < column.size; ++row) {
+    parser.Clear(result, row);
+    if (column.IsNull(row)) continue;
+    printed.clear();
+    print(from, column, row, printed);
+    const std::string_view text =
+        storage == Storage::kText ? arena.Keep(View(printed), result) : View(printed);
+    Misfit misfit =
+        from.kind == TypeKind::kBinary && FindInvalidUtf8(text) != std::string_view::npos
+            ? Misfit::kMalformed
+            : parser.Parse(text, result, row);
+    if (misfit == Misfit::kNone && storage == Storage::kReal &&
+        WasRounded(from, column, to, result, row)) {
+      misfit = Misfit::kTooPrecise;
+    }
+    if (misfit != Misfit::kNone) {
+      parser.Clear(result, row);
+      bad_rows.push_back({row, parser.Explain(misfit, text)});
+    }
+  }
+  result.present = std::move(column.present);
+  return result;
+}
+
+}  // namespace
+
+bool CanConvert(const Type& from, const Type& to) {
+  if (to.children.empty()) return from.children.empty() || StorageOf(to) == Storage::kText;
+  return from.kind == to.kind &&
+         std::ranges::equal(from.children, to.children, [](const Field& a, const Field& b) {
+           return EqualIgnoringCase(a.name, b.name) && CanConvert(a.type, b.type);
+         });
+}
+
+Column Convert(const Type& from, const Type& to, Column column, std::vector<BadRow>& bad_rows) {
+  if (to.children.empty()) {
+    return NeedsNoWork(from, to) ? std::move(column)
+                                 : ConvertPlain(from, to, std::move(column), bad_rows);
+  }
+  std::vector<BadRow> inside;
+  for (size_t c = 0; c < to.children.size(); ++c) {
+    column.children[c] =
+        Convert(from.children[c].type, to.children[c].type, std::move(column.children[c]), inside);
+  }
+  BlameParentRows(column, std::move(inside), bad_rows);
+  return column;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,108 @@
+#include "sink/conform.h"
+
+#include <fmt/core.h>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "column/convert.h"
+#include "column/gather.h"
+#include "column/parse.h"
+#include "column/print.h"
+#include "column/text_arena.h"
+#include "column/utf8.h"
+#include "sink/file_formats.h"
+
+namespace beehaul {
+namespace {
+
+// Hive's name for the partition of NULLs.
+constexpr std::string_view kNullPartition = "__HIVE_DEFAULT_PARTITION__";
+
+Column FixedColumn(const Field& key, const std::string& text, size_t rows) {
+  const ValueParser parser(key.type, {.decimal_mark = DecimalMark::kPoint});
+  Column one;
+  parser.Resize(one, 1);
+  const Misfit misfit = FindInvalidUtf8(text) == std::string_view::npos
+                            ? parser.Parse(TextArena().Keep(text, one), one, 0)
+                            : Misfit::kMalformed;
+  if (misfit != Misfit::kNone || text.empty() || text == kNullPartition) {
+    throw Error(ErrorKind::kUsage, "partition.bad_value",
+                fmt::format("{} cannot be a value of the partition key {} {}", Excerpt(text),
+                            key.name, key.type.ToString()))
+        .Hint("check --partition; an unset shell variable leaves the value empty");
+  }
+  const Column* source = &one;
+  return Gather(key.type, {&source, 1}, std::vector<RowRef>(rows));
+}
+
+void FindBadKeys(const Field& key, const ColumnFeed& feed, const Column& column,
+                 std::vector<BadRow>& bad_rows) {
+  if (!feed.fixed && StorageOf(key.type) != Storage::kText) return;
+  const ValuePrinter print = PrinterFor(key.type);
+  Bytes printed;
+  for (size_t row = 0; row < column.size; ++row) {
+    printed.clear();
+    if (!column.IsNull(row)) print(key.type, column, row, printed);
+    if (feed.fixed && View(printed) != *feed.fixed) {
+      bad_rows.push_back(
+          {row,
+           {.text = std::string(View(printed)),
+            .code = "data.other_partition",
+            .reason = fmt::format("the row is not in the partition {}={}", key.name, *feed.fixed),
+            .hint = fmt::format("say --partition {} to take the value from each row", key.name)}});
+    } else if (View(printed) == kNullPartition) {
+      bad_rows.push_back({row,
+                          {.text = std::string(kNullPartition),
+                           .code = "data.partition_value",
+                           .reason = "Hive would read this partition value as NULL"}});
+    }
+  }
+}
+
+}  // namespace
+
+Schema RowShape::AllColumns() const {
+  Schema all = layout.columns;
+  const std::vector<Field>& keys = layout.partition_keys.fields;
+  all.fields.insert(all.fields.end(), keys.begin(), keys.end());
+  return all;
+}
+
+std::optional<PartitionValues> RowShape::FixedPartition() const {
+  PartitionValues values;
+  for (size_t c = layout.columns.fields.size(); c < feeds.size(); ++c) {
+    if (!feeds[c].fixed) return std::nullopt;
+    values.push_back(feeds[c].fixed);
+  }
+  return values;
+}
+
+Conformer::Conformer(RowShape shape, FileFormat format)
+    : shape_(std::move(shape)), format_(std::move(format)), schema_(shape_.AllColumns()) {}
+
+Batch Conformer::Conform(Batch batch) const {
+  std::vector<Column> inputs = std::exchange(batch.columns, {});
+  std::vector<BadRow> bad_rows;
+  for (size_t c = 0; c < schema_.fields.size(); ++c) {
+    const Field& field = schema_.fields[c];
+    const ColumnFeed& feed = shape_.feeds[c];
+    if (!feed.input || batch.rows == 0) {
+      batch.columns.push_back(feed.fixed ? FixedColumn(field, *feed.fixed, batch.rows)
+                                         : NullColumn(field.type, batch.rows));
+      continue;
+    }
+    const size_t known = bad_rows.size();
+    const Column& column = batch.columns.emplace_back(Convert(
+        shape_.input_types[*feed.input], field.type, std::move(inputs[*feed.input]), bad_rows));
+    if (c >= shape_.layout.columns.fields.size()) FindBadKeys(field, feed, column, bad_rows);
+    for (size_t i = known; i < bad_rows.size(); ++i) bad_rows[i].reject.column = field.name;
+  }
+  FindUnstorable(format_, shape_.layout.columns, batch, bad_rows);
+  return SetAside(schema_, std::move(batch), std::move(bad_rows));
+}
+
+std::string CanonicalPartitionValue(const Field& key, const std::string& text) {
+  return ValueText(key.type, FixedColumn(key, text, 1), 0);
+}
+
+}  // namespace beehaul

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/batch.h"
+#include "sink/staging.h"
+
+namespace beehaul {
+
+// Where one column of the target gets its values. With neither part it is NULL.
+struct ColumnFeed {
+  std::optional<size_t> input;  // a column of the incoming batches; each feeds at most one
+  // A partition key's value, as it prints. If the input has the column too, its rows must agree.
+  std::optional<std::string> fixed;
+};
+
+// How incoming batches become rows of the target.
+struct RowShape {
+  Layout layout;
+  std::vector<Type> input_types;
+  std::vector<ColumnFeed> feeds;  // one for each of layout.columns, then of layout.partition_keys
+
+  // The columns, then the partition keys.
+  Schema AllColumns() const;
+  // Nothing if some key is taken from the data.
+  std::optional<PartitionValues> FixedPartition() const;
+};
+
+// Gives a batch the target's columns and types, and moves the rows that do not fit them, or that
+// `format` cannot hold, to its rejects. Safe from many threads at once.
+class Conformer {
+ public:
+  Conformer(RowShape shape, FileFormat format);
+
+  const Schema& schema() const { return schema_; }
+  Batch Conform(Batch batch) const;
+
+ private:
+  RowShape shape_;
+  FileFormat format_;
+  Schema schema_;
+};
+
+// A value of `key` as it prints, so that 03 and 3 name one partition. Throws a usage Error.
+std::string CanonicalPartitionValue(const Field& key, const std::string& text);
+
+}  // namespace beehaul

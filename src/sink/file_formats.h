@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "base/streams.h"
+#include "column/convert.h"
+#include "format/delimited/dialect.h"
+#include "sink/staging.h"
+
+// The one place where the sink tells formats apart.
+namespace beehaul {
+
+class Workers;
+
+// Turns batches into the bytes of one file.
+class FileEncoder {
+ public:
+  virtual ~FileEncoder() = default;
+  virtual void Append(std::shared_ptr<const Batch> batch) = 0;
+  virtual uint64_t EstimatedSize() const = 0;
+  // Returns the file's size. Closing the stream is left to the caller.
+  virtual uint64_t Finish() = 0;
+};
+
+std::unique_ptr<FileEncoder> MakeEncoder(const FileFormat& format, const Schema& schema,
+                                         OutputStream& output, Workers& workers, uint64_t memory);
+
+// ".orc", or empty: Hive picks a text file's codec by its extension.
+std::string_view ExtensionOf(const FileFormat& format);
+
+// Adds the rows whose values readers of this format would not get back as they are. The batch's
+// columns after those of `schema` are ignored.
+void FindUnstorable(const FileFormat& format, const Schema& schema, const Batch& batch,
+                    std::vector<BadRow>& bad_rows);
+
+delimited::Dialect DialectOf(const HiveTextFormat& format);
+
+}  // namespace beehaul

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sink/file_formats.h"
+#include "sink/staging.h"
+
+namespace beehaul {
+
+// What all the files of one attempt at a task have in common.
+struct FileRules {
+  Staging staging;
+  Schema columns;
+  std::string attempt;  // begins each name, so that attempts never collide
+  uint64_t target_size = 0;
+};
+
+// The files of one partition, written one after another, each ended near the target size.
+class FileSeries {
+ public:
+  // `number` is distinct for each series of the attempt.
+  FileSeries(const FileRules& rules, size_t number, PartitionValues partition);
+
+  // An open file goes on with the workers and memory that it began with.
+  void Append(Batch batch, Workers& workers, uint64_t memory);
+  // Ends the open file, if there is one. A later Append() begins another.
+  void EndFile();
+  // Lets go of the open file and its workers, after a failure.
+  void Abandon();
+
+  bool is_open() const { return encoder_ != nullptr; }
+  uint64_t open_size() const { return encoder_->EstimatedSize(); }
+  const std::vector<StagedFile>& files() const { return files_; }
+
+ private:
+  const FileRules& rules_;
+  size_t number_;
+  PartitionValues partition_;
+  std::vector<StagedFile> files_;
+  std::unique_ptr<OutputStream> output_;
+  std::unique_ptr<FileEncoder> encoder_;
+};
+
+}  // namespace beehaul

@@ -1,0 +1,80 @@
+#include "sink/sink.h"
+
+#include <algorithm>
+
+#include "column/gather.h"
+
+namespace beehaul {
+namespace {
+
+bool Converts(const RowShape& shape) {
+  const Schema all = shape.AllColumns();
+  return !std::ranges::equal(shape.feeds, all.fields, [&](const auto& feed, const Field& field) {
+    return !feed.input || shape.input_types[*feed.input] == field.type;
+  });
+}
+
+}  // namespace
+
+Sink::Sink(const RowShape& shape, Staging staging, SinkOptions options, const Runtime& runtime)
+    : runtime_(runtime),
+      options_(std::move(options)),
+      layout_(shape.layout),
+      rules_{std::move(staging), layout_.columns, options_.attempt, options_.target_size},
+      conformer_(shape, rules_.staging.format),
+      prepares_ahead_(options_.digest || Converts(shape) || !shape.FixedPartition() ||
+                      !std::holds_alternative<OrcOptions>(rules_.staging.format)),
+      preparing_(runtime.workers()) {
+  if (auto partition = shape.FixedPartition()) {
+    only_series_.emplace(rules_, 0, std::move(*partition));
+  } else {
+    partitions_.emplace(rules_, runtime);
+  }
+}
+
+void Sink::Append(Batch batch) {
+  if (!prepares_ahead_) {
+    Write(Prepare(std::move(batch)));
+    return;
+  }
+  const size_t most_ahead = std::min<uint64_t>(
+      runtime_.workers().threads(), runtime_.writer_memory() / 16 / (MemoryOf(batch) + 1));
+  preparing_.Push([this, batch = std::move(batch)]() mutable { return Prepare(std::move(batch)); });
+  while (preparing_.size() > most_ahead || preparing_.FrontIsReady()) Write(preparing_.Pop());
+}
+
+std::vector<StagedFile> Sink::Finish() {
+  while (!preparing_.empty()) Write(preparing_.Pop());
+  if (partitions_) return partitions_->Finish();
+  if (rules_.staging.one_file)
+    only_series_->Append({}, runtime_.workers(), runtime_.writer_memory());
+  only_series_->EndFile();
+  return only_series_->files();
+}
+
+Sink::Prepared Sink::Prepare(Batch batch) const {
+  batch = conformer_.Conform(std::move(batch));
+  Prepared prepared{.rejects = std::exchange(batch.rejects, {})};
+  if (partitions_) {
+    prepared.rows = Route(layout_, batch);
+  } else {
+    batch.columns.resize(layout_.columns.fields.size());
+    batch.origins.reset();
+    prepared.rows.batch = std::move(batch);
+  }
+  if (options_.digest) prepared.digest.Add(layout_.columns, prepared.rows.batch);
+  return prepared;
+}
+
+void Sink::Write(Prepared prepared) {
+  for (Reject& reject : prepared.rejects) options_.on_reject(std::move(reject));
+  digest_ += prepared.digest;
+  if (partitions_) {
+    partitions_->Append(std::move(prepared.rows));
+  } else if (prepared.rows.batch.rows != 0) {
+    only_series_->Append(std::move(prepared.rows.batch), runtime_.workers(),
+                         runtime_.writer_memory());
+  }
+}
+
+}  // namespace beehaul
