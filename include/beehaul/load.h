@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "beehaul/cluster.h"
+#include "beehaul/control.h"
+#include "beehaul/error.h"
+#include "beehaul/orc_options.h"
+#include "beehaul/publication.h"
+#include "beehaul/schema.h"
+#include "beehaul/source_options.h"
+#include "beehaul/target_options.h"
+
+namespace beehaul {
+
+/// What to do with a column that the source has and the target lacks.
+enum class NewColumns { kError, kIgnore, kAdd };
+/// What to do with a column that the target has and the source lacks.
+enum class MissingColumns { kError, kNull };
+
+/// Where rows go, and what must hold before they are published.
+struct WriteSpec {
+  /// A path that ends in ".orc" is one file, any other path a folder, "hive:db.table" a table.
+  std::string target;
+  TargetOptions target_options;
+  ClusterOptions cluster;
+  OrcOptions orc;
+  Resources resources;
+
+  NewColumns new_columns = NewColumns::kError;
+  MissingColumns missing_columns = MissingColumns::kError;
+  /// A folder's or table's files are ended near this size.
+  uint64_t target_size = uint64_t{256} << 20;
+  /// The number of rows that the source must hold, rejected ones included.
+  std::optional<uint64_t> expect_rows;
+  bool allow_empty = false;
+  /// Read the staged files back and compare them with the rows that were read.
+  bool verify = false;
+};
+
+struct LoadSpec : WriteSpec {
+  SourceOptions source;
+  /// The columns of a target that has none of its own. It also names those of a source that has no
+  /// names, by position. Unset: the source's own, inferred if it is text.
+  std::optional<Schema> schema;
+  /// The source's columns to take, in this order. Empty: all.
+  std::vector<std::string> columns;
+
+  /// How many bad rows may be set aside before the load fails.
+  uint64_t max_rejects = 0;
+  /// The local file for them. Empty: "beehaul-rejects-<random>.txt" in the working folder.
+  std::string rejects_file;
+
+  /// Plan, read the first rows, and change nothing.
+  bool dry_run = false;
+};
+
+struct LoadReport {
+  Publication publication;  ///< of a dry run, what it would be
+  Schema columns;
+  Schema partition_keys;
+  uint64_t rows_read = 0;  ///< always rows_written + rows_rejected
+  uint64_t rows_written = 0;
+  uint64_t rows_rejected = 0;
+  uint64_t lines_skipped = 0;  ///< blank lines and titles
+  uint64_t bytes_read = 0;
+  uint64_t bytes_written = 0;
+  /// What was found out about the input, such as its delimiter.
+  std::vector<std::pair<std::string, std::string>> facts;
+  /// The rejected rows' files, then the file of reasons.
+  std::vector<std::string> reject_files;
+  /// Of a dry run: the first rows as they would be stored, columns and then partition keys.
+  std::vector<std::vector<std::optional<std::string>>> preview;
+};
+
+/// Loads a source into ORC files or a Hive table, whole or not at all. Throws Error.
+LoadReport Load(const LoadSpec& spec, const Control& control = {});
+
+}  // namespace beehaul

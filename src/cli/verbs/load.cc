@@ -1,0 +1,156 @@
+#include "beehaul/load.h"
+
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "cli/flags/cluster_flags.h"
+#include "cli/flags/orc_flags.h"
+#include "cli/flags/target_flags.h"
+#include "cli/flags/text_flags.h"
+#include "cli/wording.h"
+
+namespace beehaul::cli {
+namespace {
+
+FlagGroup RowFlags() {
+  return {"Rows and columns",
+          {{"schema", "COLUMNS", "Names and types in Hive's syntax: \"id int, name string\""},
+           {"columns", "NAMES", "Load only these columns of the source"},
+           {"new-columns", "WHAT", "Columns that the target lacks: error (default), ignore or add"},
+           {"missing-columns", "WHAT", "Columns that the source lacks: error (default) or null"},
+           {"max-rejects", "N", "Set up to N bad rows aside instead of stopping"},
+           {"rejects", "FILE", "Where they go; the reasons go to FILE.reasons"},
+           {"expect-rows", "N", "Publish only if the source has exactly N rows"},
+           {"allow-empty", "", "Publish even if there are no rows"},
+           {"verify", "", "Read the new files back and compare them before publishing"},
+           {"target-size", "SIZE", "End each file near this size (default: 256M)"}}};
+}
+
+LoadSpec ReadLoadSpec(const Invocation& invocation) {
+  LoadSpec spec;
+  const std::vector<std::string>& places = invocation.operands();
+  spec.source = ReadSourceOptions(invocation, {places.begin(), places.end() - 1});
+  spec.target = places.back();
+  spec.target_options = ReadTargetOptions(invocation);
+  spec.cluster = ReadClusterOptions(invocation);
+  spec.orc = ReadOrcOptions(invocation);
+  spec.resources = invocation.resources();
+  spec.dry_run = invocation.dry_run();
+  if (const auto schema = invocation.Text("schema")) spec.schema = Schema::Parse(*schema);
+  spec.columns = invocation.CommaList("columns");
+  spec.new_columns = invocation
+                         .Choice<NewColumns>("new-columns", {{"error", NewColumns::kError},
+                                                             {"ignore", NewColumns::kIgnore},
+                                                             {"add", NewColumns::kAdd}})
+                         .value_or(spec.new_columns);
+  spec.missing_columns =
+      invocation
+          .Choice<MissingColumns>("missing-columns", {{"error", MissingColumns::kError},
+                                                      {"null", MissingColumns::kNull}})
+          .value_or(spec.missing_columns);
+  spec.max_rejects = invocation.Count("max-rejects").value_or(0);
+  spec.rejects_file = invocation.Text("rejects").value_or("");
+  spec.expect_rows = invocation.Count("expect-rows");
+  spec.allow_empty = invocation.Switch("allow-empty");
+  spec.verify = invocation.Switch("verify");
+  spec.target_size = invocation.Size("target-size").value_or(spec.target_size);
+  if (spec.target_size == 0) throw invocation.BadValue("target-size", "more than nothing");
+  return spec;
+}
+
+Record LoadRecord(const LoadReport& report, bool dry_run) {
+  const Publication& publication = report.publication;
+  Record record{{"rows_read", report.rows_read},
+                {"rows_written", report.rows_written},
+                {"rows_rejected", report.rows_rejected},
+                {"files", publication.done_before ? 0 : publication.files_added},
+                {"files_retired", publication.done_before ? 0 : publication.files_retired},
+                {"partitions", publication.partitions},
+                {"lines_skipped", report.lines_skipped},
+                {"bytes_read", report.bytes_read},
+                {"bytes_written", report.bytes_written},
+                {"target", publication.target},
+                {"route", publication.route},
+                {"run_id", publication.run_id},
+                {"done_before", publication.done_before},
+                {"dry_run", dry_run},
+                {"schema", report.columns.ToString()},
+                {"partition_keys", report.partition_keys.ToString()},
+                {"ddl", publication.ddl},
+                {"input", Record(report.facts.begin(), report.facts.end())},
+                {"reject_files", report.reject_files}};
+  if (dry_run) record.emplace_back("preview", report.preview);
+  return record;
+}
+
+std::string Detail(std::string_view label, std::string_view value) {
+  return value.empty() ? "" : fmt::format("  {:<13} {}\n", label, value);
+}
+
+std::string LoadDetails(const LoadReport& report) {
+  std::string text = Detail("columns", report.columns.ToString()) +
+                     Detail("partitioned", report.partition_keys.ToString());
+  for (const auto& [label, value] : report.facts) text += Detail(label, value);
+  if (report.lines_skipped != 0) text += Detail("skipped", Counted(report.lines_skipped, "line"));
+  if (report.rows_rejected != 0) text += Detail("rejected", Counted(report.rows_rejected, "row"));
+  for (const std::string& file : report.reject_files) text += Detail("see", file);
+  text += Detail("route", report.publication.route);
+  for (const std::string& statement : report.publication.ddl) text += statement + ";\n";
+  return text;
+}
+
+std::string PreviewText(const LoadReport& report) {
+  std::vector<std::string> header;
+  for (const Schema* part : {&report.columns, &report.partition_keys}) {
+    for (const Field& field : part->fields) header.push_back(field.name);
+  }
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& row : report.preview) {
+    auto& cells = rows.emplace_back();
+    for (const auto& cell : row) cells.push_back(cell.value_or("NULL"));
+  }
+  return fmt::format("Would load into {}. Nothing was changed.\n{}\n{}", report.publication.target,
+                     LoadDetails(report), TableText(header, rows));
+}
+
+std::string LoadSummary(const LoadReport& report, double seconds) {
+  const Publication& publication = report.publication;
+  if (publication.done_before) {
+    return fmt::format("Run {} has already loaded {} into {}. Nothing was changed.",
+                       publication.run_id, Counted(publication.rows, "row"), publication.target);
+  }
+  std::string files = Counted(publication.files_added, "file");
+  if (publication.partitions != 0) files += " in " + Counted(publication.partitions, "partition");
+  if (publication.files_retired != 0) {
+    files += ", replacing " + Counted(publication.files_retired, "file");
+  }
+  return fmt::format("Loaded {} into {} in {:.2f} s: {}, {}.\n{}",
+                     Counted(report.rows_written, "row"), publication.target, seconds,
+                     SizeText(report.bytes_written), files, LoadDetails(report));
+}
+
+void RunLoadVerb(const Invocation& invocation, Console& console) {
+  const LoadSpec spec = ReadLoadSpec(invocation);
+  const LoadReport report = Load(spec, console.control());
+  console.Finish(
+      LoadRecord(report, spec.dry_run),
+      spec.dry_run ? PreviewText(report) : LoadSummary(report, console.ElapsedSeconds()));
+}
+
+const VerbRegistration kLoadVerb([] {
+  return Verb{
+      "load",
+      0,
+      "Load files or a table into ORC files or a Hive table",
+      "SOURCE... TARGET",
+      {"beehaul load orders.csv orders.orc",
+       "beehaul load orders.csv hive:sales.orders --conf conf/ --keytab etl.keytab",
+       "beehaul load 'in/*.csv' hive:sales.orders --partition dt=2026-03-01 --mode overwrite",
+       "zcat orders.csv.gz | beehaul load - hdfs:/data/orders --schema \"id int, total "
+       "decimal(9,2)\""},
+      {TargetFlags(), RowFlags(), TextFlags(), OrcFlags(), ClusterFlags()},
+      RunLoadVerb};
+});
+
+}  // namespace
+}  // namespace beehaul::cli

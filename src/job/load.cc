@@ -1,0 +1,156 @@
+#include "job/load.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "base/strings.h"
+#include "column/print.h"
+#include "format/orc/file_writer.h"
+#include "job/load_task.h"
+#include "job/reject_log.h"
+
+namespace beehaul {
+namespace {
+
+// On one machine a single task takes every split, so that small inputs share their output files.
+constexpr uint64_t kWholeSource = std::numeric_limits<uint64_t>::max();
+
+class LoadRun {
+ public:
+  LoadRun(const LoadSpec& spec, const LoadParts& parts)
+      : spec_(spec), parts_(parts), source_(parts.source), runtime_(parts.runtime) {}
+
+  LoadReport Run() {
+    if (!spec_.dry_run) {
+      if (auto earlier = parts_.destination.FindEarlierRun(source_.Fingerprint())) {
+        return {.publication = std::move(*earlier)};
+      }
+    }
+    LoadPlanner planner(spec_, source_, parts_.destination.ExistingLayout());
+    try {
+      return Attempt(planner.Plan());
+    } catch (const Error& error) {
+      if (error.code() != kGuessFailed) throw;
+      runtime_.Tell(NoticeLevel::kInfo,
+                    fmt::format("{}; inferring the types from the whole input and starting again",
+                                error.what()));
+    }
+    return Attempt(planner.PlanFromWholeInput());
+  }
+
+ private:
+  LoadReport Attempt(const LoadPlan& plan) {
+    const Layout& layout = plan.shape.layout;
+    orc::CheckOptions(spec_.orc, layout.columns);
+    LoadReport report{.columns = layout.columns, .partition_keys = layout.partition_keys};
+    RejectLog rejects(spec_.max_rejects, source_);
+    if (spec_.dry_run) {
+      report.publication = parts_.destination.Preview(layout);
+      PreviewRows(plan, rejects, report);
+    } else {
+      StageAndPublish(plan, rejects, report);
+    }
+    report.facts = source_.Facts();
+    return report;
+  }
+
+  void PreviewRows(const LoadPlan& plan, RejectLog& rejects, LoadReport& report) {
+    constexpr size_t kPreviewRows = 10;
+    const Conformer conformer(plan.shape, spec_.orc);
+    const std::vector<Field>& fields = conformer.schema().fields;
+    for (const Split& split : source_.Splits(kWholeSource)) {
+      const auto reader = source_.Read(split, plan.requests);
+      while (std::optional<Batch> read = reader->Next()) {
+        const Batch batch = conformer.Conform(std::move(*read));
+        for (const Reject& reject : batch.rejects) rejects.Add(reject);
+        for (size_t row = 0; row < batch.rows; ++row) {
+          auto& cells = report.preview.emplace_back(fields.size());
+          for (size_t c = 0; c < fields.size(); ++c) {
+            if (batch.columns[c].IsNull(row)) continue;
+            cells[c] = ValueText(fields[c].type, batch.columns[c], row);
+          }
+          if (report.preview.size() == kPreviewRows) return;
+        }
+      }
+    }
+  }
+
+  void StageAndPublish(const LoadPlan& plan, RejectLog& rejects, LoadReport& report) {
+    const Layout& layout = plan.shape.layout;
+    const Staging staging = parts_.destination.Stage(layout);
+    LoadTaskResult result = RunLoadTask(plan, source_.Splits(kWholeSource), source_, staging,
+                                        {RandomHex(8), spec_.target_size, spec_.verify,
+                                         [&](const Reject& reject) { rejects.Add(reject); }},
+                                        runtime_);
+    report.rows_read = result.rows_read;
+    report.rows_rejected = rejects.count();
+    report.lines_skipped = result.lines_skipped;
+    report.bytes_read = result.bytes_read;
+    for (const StagedFile& file : result.files) {
+      report.rows_written += file.rows;
+      report.bytes_written += file.bytes;
+    }
+    if (rejects.count() != 0) report.reject_files = rejects.Save(RejectsFile());
+    CheckCounts(report);
+    if (spec_.verify) Verify(staging, layout.columns, result);
+
+    runtime_.ThrowIfStopped();
+    runtime_.Advance({"publishing", report.rows_written});
+    report.publication = parts_.destination.Publish(
+        {std::move(result.files), report.rows_read, report.rows_rejected, source_.Name(),
+         source_.Fingerprint(), plan.shape.FixedPartition()});
+  }
+
+  Location RejectsFile() const {
+    return parts_.file_systems.Locate(spec_.rejects_file.empty()
+                                          ? fmt::format("beehaul-rejects-{}.txt", RandomHex(8))
+                                          : spec_.rejects_file);
+  }
+
+  void CheckCounts(const LoadReport& report) const {
+    if (report.rows_read != report.rows_written + report.rows_rejected) {
+      throw Error(ErrorKind::kInternal, "load.count_mismatch",
+                  fmt::format("{} rows were read, but {} written and {} rejected", report.rows_read,
+                              report.rows_written, report.rows_rejected));
+    }
+    if (spec_.expect_rows && *spec_.expect_rows != report.rows_read) {
+      throw Error(ErrorKind::kData, "data.row_count",
+                  fmt::format("the input has {} rows, but {} were expected", report.rows_read,
+                              *spec_.expect_rows))
+          .With("source", source_.Name())
+          .Hint("check that the delivery is complete");
+    }
+    if (report.rows_written == 0 && !spec_.allow_empty) {
+      Error error(ErrorKind::kData, "data.no_rows",
+                  report.rows_read == 0 ? "the input has no rows" : "every row was rejected");
+      error.With("source", source_.Name());
+      if (!report.reject_files.empty()) error.With("reasons", report.reject_files.back());
+      throw error.Hint("if that is expected, add --allow-empty");
+    }
+  }
+
+  void Verify(const Staging& staging, const Schema& columns, const LoadTaskResult& result) const {
+    runtime_.Advance({"verifying", result.digest.rows()});
+    const RowDigest staged = parts_.digest(staging, columns, result.files);
+    if (staged == result.digest) return;
+    throw Error(ErrorKind::kMismatch, "verify.different",
+                "the staged files do not read back as the rows that were written")
+        .With("rows written", std::to_string(result.digest.rows()))
+        .With("rows read back", std::to_string(staged.rows()))
+        .With("columns", Join(DifferingColumns(columns, result.digest, staged), ", "));
+  }
+
+  const LoadSpec& spec_;
+  const LoadParts& parts_;
+  Source& source_;
+  const Runtime& runtime_;
+};
+
+}  // namespace
+
+LoadReport RunLoad(const LoadSpec& spec, const LoadParts& parts) {
+  return LoadRun(spec, parts).Run();
+}
+
+}  // namespace beehaul

@@ -1,0 +1,261 @@
+#include "job/load_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "column/convert.h"
+#include "source/column_names.h"
+
+namespace beehaul {
+namespace {
+
+template <typename Item, typename Name>
+const Item* FindNamed(const std::vector<Item>& items, Name name_of, const std::string& name) {
+  const auto found = std::ranges::find_if(
+      items, [&](const Item& item) { return EqualIgnoringCase(item.*name_of, name); });
+  return found == items.end() ? nullptr : &*found;
+}
+
+template <typename Item>
+std::string NameList(const std::vector<Item>& items) {
+  constexpr size_t kMostListed = 40;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < std::min(items.size(), kMostListed); ++i) names.push_back(items[i].name);
+  if (items.size() > kMostListed)
+    names.push_back(fmt::format("{} more", items.size() - kMostListed));
+  return names.empty() ? "(none)" : Join(names, ", ");
+}
+
+void CheckPartitionOptions(const std::vector<PartitionOption>& options,
+                           const std::optional<Layout>& existing) {
+  for (const PartitionOption& option : options) {
+    if (FindNamed(options, &PartitionOption::key, option.key) != &option) {
+      throw Error(ErrorKind::kUsage, "partition.repeated_key",
+                  fmt::format("the partition key {} is given twice", option.key));
+    }
+    if (existing &&
+        FindNamed(existing->partition_keys.fields, &Field::name, option.key) == nullptr) {
+      throw Error(ErrorKind::kUsage, "partition.unknown_key",
+                  fmt::format("the table is not partitioned by {}", Excerpt(option.key)))
+          .With("its keys", NameList(existing->partition_keys.fields));
+    }
+  }
+}
+
+// The columns that the input should hold: a fixed partition key need not be among them.
+Schema ExpectedColumns(const Layout& layout, const std::vector<PartitionOption>& options) {
+  Schema expected = layout.columns;
+  for (const Field& key : layout.partition_keys.fields) {
+    const PartitionOption* option = FindNamed(options, &PartitionOption::key, key.name);
+    if (option == nullptr || !option->value) expected.fields.push_back(key);
+  }
+  return expected;
+}
+
+}  // namespace
+
+LoadPlanner::LoadPlanner(const LoadSpec& spec, Source& source, std::optional<Layout> existing)
+    : spec_(spec), source_(source), existing_(std::move(existing)) {
+  CheckPartitionOptions(spec_.target_options.partitions, existing_);
+  ListOffered();
+  KeepChosenColumns();
+}
+
+void LoadPlanner::ListOffered() {
+  std::optional<Schema> expected = spec_.schema;
+  if (!expected && existing_ && spec_.columns.empty()) {
+    expected = ExpectedColumns(*existing_, spec_.target_options.partitions);
+  }
+  if (expected) source_.Expect(*expected);
+  described_ = source_.Columns();
+
+  std::vector<std::string> names = described_.names;
+  if (expected && (names.empty() || !described_.named)) {
+    const size_t wanted = expected->fields.size();
+    if (names.empty()) names.resize(wanted);  // An empty input has whatever columns are wanted.
+    if ((names.size() < wanted && spec_.missing_columns == MissingColumns::kError) ||
+        (names.size() > wanted && spec_.new_columns == NewColumns::kError)) {
+      throw Error(ErrorKind::kData, "schema.column_count",
+                  fmt::format("the input has {} columns without names, but {} are expected",
+                              names.size(), wanted))
+          .With("expected", NameList(expected->fields))
+          .Hint(names.size() < wanted
+                    ? "name the input's columns with --schema, or add --missing-columns null"
+                    : "name the input's columns with --schema, or add --new-columns ignore");
+    }
+    for (size_t i = 0; i < std::min(wanted, names.size()); ++i) names[i] = expected->fields[i].name;
+  }
+  for (size_t i = 0; i < names.size(); ++i) offered_.push_back({Lowercase(names[i]), i});
+  if (!spec_.schema) return;
+  for (const Field& field : spec_.schema->fields) {
+    if (Offered* column = FindOffered(field.name)) column->declared = field.type;
+  }
+}
+
+void LoadPlanner::KeepChosenColumns() {
+  if (spec_.columns.empty()) return;
+  std::vector<Offered> chosen;
+  for (const std::string& name : spec_.columns) {
+    Offered* column = FindOffered(name);
+    if (column == nullptr) {
+      throw Error(ErrorKind::kUsage, "schema.unknown_column",
+                  fmt::format("--columns names {}, which the input lacks or which is named twice",
+                              Excerpt(name)))
+          .With("input has", NameList(offered_));
+    }
+    chosen.push_back(*column);
+    column->used = true;
+  }
+  offered_ = std::move(chosen);
+}
+
+// Types are final here, except those of a new target's partition keys.
+Layout LoadPlanner::WantedLayout() const {
+  if (existing_) return *existing_;
+  Layout layout;
+  const std::vector<PartitionOption>& partitions = spec_.target_options.partitions;
+  for (const PartitionOption& option : partitions) {
+    layout.partition_keys.fields.push_back({Lowercase(option.key)});
+  }
+  if (!spec_.schema) return layout;
+  for (const Field& field : spec_.schema->fields) {
+    const bool left_out =
+        !spec_.columns.empty() && FindNamed(offered_, &Offered::name, field.name) == nullptr;
+    if (const Field* key = FindNamed(layout.partition_keys.fields, &Field::name, field.name)) {
+      layout.partition_keys.fields[key - layout.partition_keys.fields.data()].type = field.type;
+    } else if (!left_out) {
+      layout.columns.fields.push_back({Lowercase(field.name), field.type});
+    }
+  }
+  return layout;
+}
+
+// A header such as "First Name" reaches us as first_name, so the wanted name is tried that way too.
+LoadPlanner::Offered* LoadPlanner::FindOffered(const std::string& name) {
+  const auto find = [&](const std::string& spelling) {
+    const auto found = std::ranges::find_if(
+        offered_, [&](const Offered& column) { return !column.used && column.name == spelling; });
+    return found == offered_.end() ? nullptr : &*found;
+  };
+  Offered* column = find(Lowercase(name));
+  return column != nullptr ? column : find(HiveName(name));
+}
+
+const Type& LoadPlanner::SourceType(const Offered& column) {
+  if (types_.empty()) types_ = source_.Types();
+  return types_.at(column.index);
+}
+
+Field LoadPlanner::Feed(Offered& column, std::optional<Field> wanted, LoadPlan& plan,
+                        ColumnFeed& feed) {
+  column.used = true;
+  const bool guessed = !wanted && !column.declared && !described_.typed;
+  if (!wanted) wanted = {column.name, column.declared ? *column.declared : SourceType(column)};
+  const Type& delivered = described_.typed ? SourceType(column) : wanted->type;
+  if (!CanConvert(delivered, wanted->type)) {
+    throw Error(ErrorKind::kData, "schema.type_clash",
+                fmt::format("the column {} cannot be loaded: its types do not agree", wanted->name))
+        .With("input", delivered.ToString())
+        .With("target", wanted->type.ToString())
+        .Hint("leave it out with --columns and --missing-columns null");
+  }
+  feed.input = plan.requests.size();
+  plan.requests.push_back({column.index, wanted->type, guessed});
+  plan.shape.input_types.push_back(delivered);
+  return *wanted;
+}
+
+std::vector<ColumnFeed> LoadPlanner::MatchKeys(LoadPlan& plan) {
+  std::vector<ColumnFeed> feeds;
+  for (Field& key : plan.shape.layout.partition_keys.fields) {
+    ColumnFeed& feed = feeds.emplace_back();
+    const auto* option =
+        FindNamed(spec_.target_options.partitions, &PartitionOption::key, key.name);
+    if (option != nullptr) feed.fixed = option->value;
+    if (Offered* column = FindOffered(key.name)) {
+      key = Feed(*column, existing_ || feed.fixed ? std::optional(key) : std::nullopt, plan, feed);
+    } else if (!feed.fixed) {
+      throw Error(ErrorKind::kData, "partition.no_value",
+                  fmt::format("the input has no column for the partition key {}", key.name))
+          .With("input has", NameList(offered_))
+          .Hint(fmt::format("add --partition {}=VALUE", key.name));
+    }
+    if (!key.type.children.empty() || key.type.kind == TypeKind::kBinary) {
+      throw Error(
+          ErrorKind::kUsage, "partition.bad_type",
+          fmt::format("{} cannot be a partition key: it is {}", key.name, key.type.ToString()));
+    }
+    if (feed.fixed) feed.fixed = CanonicalPartitionValue(key, *feed.fixed);
+  }
+  return feeds;
+}
+
+void LoadPlanner::MatchColumns(LoadPlan& plan) {
+  std::vector<Field> missing;
+  for (const Field& field : plan.shape.layout.columns.fields) {
+    ColumnFeed& feed = plan.shape.feeds.emplace_back();
+    if (Offered* column = FindOffered(field.name)) {
+      Feed(*column, field, plan, feed);
+    } else if (spec_.missing_columns == MissingColumns::kError) {
+      missing.push_back(field);
+    }
+  }
+  std::vector<Offered> extra;
+  if ((existing_ || spec_.schema) && spec_.new_columns == NewColumns::kError) {
+    std::ranges::copy_if(offered_, std::back_inserter(extra),
+                         [](const auto& c) { return !c.used; });
+  }
+  const bool none_match = plan.requests.empty() && !plan.shape.feeds.empty();
+  if (missing.empty() && extra.empty() && !none_match) return;
+
+  Error error(
+      ErrorKind::kData, "schema.mismatch",
+      fmt::format("the input's columns do not match {}", existing_ ? "the table's" : "--schema"));
+  std::vector<std::string> ways_out;
+  if (!missing.empty()) {
+    error.With("not in the input", NameList(missing));
+    ways_out.emplace_back("--missing-columns null");
+  }
+  if (!extra.empty()) {
+    error.With("only in the input", NameList(extra));
+    ways_out.emplace_back("--new-columns ignore or add");
+  }
+  throw error.Hint(none_match ? "to match by position, add --no-header, with --skip-lines 1 if the "
+                                "first line is a header"
+                              : "add " + Join(ways_out, ", and "));
+}
+
+void LoadPlanner::AddUnusedColumns(LoadPlan& plan) {
+  for (Offered& column : offered_) {
+    if (column.used) continue;
+    plan.shape.layout.columns.fields.push_back(
+        Feed(column, std::nullopt, plan, plan.shape.feeds.emplace_back()));
+  }
+}
+
+LoadPlan LoadPlanner::Plan() {
+  for (Offered& column : offered_) column.used = false;
+  LoadPlan plan;
+  plan.shape.layout = WantedLayout();
+  const std::vector<ColumnFeed> key_feeds = MatchKeys(plan);
+  MatchColumns(plan);
+  if (!(existing_ || spec_.schema) || spec_.new_columns == NewColumns::kAdd) AddUnusedColumns(plan);
+  if (plan.shape.layout.columns.fields.empty()) {
+    throw Error(ErrorKind::kData, "schema.no_columns",
+                offered_.empty() ? "the input is empty, so it names no columns"
+                                 : "every column is a partition key, which leaves none to store")
+        .Hint(offered_.empty() ? "to publish no rows, add --allow-empty and --schema"
+                               : "partition by fewer columns");
+  }
+  plan.shape.feeds.insert(plan.shape.feeds.end(), key_feeds.begin(), key_feeds.end());
+  return plan;
+}
+
+LoadPlan LoadPlanner::PlanFromWholeInput() {
+  types_ = source_.TypesFromWholeInput();
+  return Plan();
+}
+
+}  // namespace beehaul
