@@ -1,0 +1,192 @@
+#include "source/program/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "beehaul/error.h"
+#include "column/calendar.h"
+#include "column/parse.h"
+#include "column/utf8.h"
+
+namespace beehaul::program {
+namespace {
+
+template <typename T>
+constexpr std::pair<Int128, Int128> kRangeOf{std::numeric_limits<T>::min(),
+                                             std::numeric_limits<T>::max()};
+
+// Of the number that is stored.
+std::pair<Int128, Int128> RangeOf(const Type& type) {
+  switch (type.kind) {
+    case TypeKind::kBoolean:
+      return {0, 1};
+    case TypeKind::kTinyint:
+      return kRangeOf<int8_t>;
+    case TypeKind::kSmallint:
+      return kRangeOf<int16_t>;
+    case TypeKind::kInt:
+      return kRangeOf<int32_t>;
+    case TypeKind::kDate:
+      return {kFirstDay, kLastDay};
+    case TypeKind::kTimestamp:
+      return {kFirstDay * kSecondsPerDay, ((kLastDay + 1) * kSecondsPerDay) - 1};
+    case TypeKind::kUnion:
+      return {0, type.children.size() - 1};
+    case TypeKind::kDecimal: {
+      Int128 limit = 1;
+      for (int digit = 0; digit < type.precision; ++digit) limit *= 10;
+      return {1 - limit, limit - 1};
+    }
+    default:
+      return kRangeOf<int64_t>;
+  }
+}
+
+void AddMisfit(const Type& type, size_t row, std::string text, std::vector<BadRow>& bad_rows) {
+  bad_rows.push_back({row,
+                      {.text = std::move(text),
+                       .code = "data.out_of_range",
+                       .reason = fmt::format("the value does not fit {}", type.ToString()),
+                       .hint = "give the column a wider type, or correct the value"}});
+}
+
+template <typename T, typename Fits>
+void CheckEach(const Type& type, const Column& column, Buffer<T>& values, Fits fits,
+               std::vector<BadRow>& bad_rows) {
+  for (size_t row = 0; row < column.size; ++row) {
+    if (column.IsNull(row)) {
+      values[row] = 0;
+    } else if (!fits(values[row])) {
+      AddMisfit(type, row, fmt::to_string(std::exchange(values[row], 0)), bad_rows);
+    }
+  }
+}
+
+template <typename T>
+void CheckRange(const Type& type, const Column& column, Buffer<T>& values,
+                std::vector<BadRow>& bad_rows) {
+  const auto range = static_cast<std::pair<T, T>>(RangeOf(type));
+  CheckEach(
+      type, column, values, [range](T v) { return v >= range.first && v <= range.second; },
+      bad_rows);
+}
+
+void CheckTexts(const Type& type, Column& column, std::vector<BadRow>& bad_rows) {
+  const ValueParser parser(type);
+  for (size_t row = 0; row < column.size; ++row) {
+    const std::string_view text = column.texts[row];
+    if (column.IsNull(row)) {
+      column.texts[row] = EmptyText();
+    } else if (type.kind != TypeKind::kBinary && FindInvalidUtf8(text) != std::string_view::npos) {
+      bad_rows.push_back({row,
+                          {.text = std::string(text),
+                           .code = "data.invalid_text",
+                           .reason = "the text is not UTF-8",
+                           .hint = "convert it to UTF-8, or make the column binary"}});
+    } else if (type.length != 0) {
+      const Misfit misfit = parser.Parse(text, column, row);
+      if (misfit != Misfit::kNone) bad_rows.push_back({row, parser.Explain(misfit, text)});
+    }
+  }
+}
+
+// A struct's or union's child is NULL wherever its row has no use for it.
+void HideUnusedChildren(const Type& type, Column& column) {
+  const bool is_union = type.kind == TypeKind::kUnion;
+  if (column.present.empty() && !is_union) return;
+  for (size_t c = 0; c < column.children.size(); ++c) {
+    Buffer<uint8_t>& present = column.children[c].present;
+    if (present.empty()) present.assign(column.size, 1);
+    for (size_t row = 0; row < column.size; ++row) {
+      if (column.IsNull(row) || (is_union && std::cmp_not_equal(column.integers[row], c))) {
+        present[row] = 0;
+      }
+    }
+  }
+}
+
+bool HasShape(const Type& type, const Column& column, size_t rows) {
+  if (column.size != rows || (!column.present.empty() && column.present.size() != rows) ||
+      column.children.size() != type.children.size()) {
+    return false;
+  }
+  size_t child_rows = rows;
+  switch (StorageOf(type)) {
+    case Storage::kInteger:
+      return column.integers.size() == rows;
+    case Storage::kWideDecimal:
+      return column.wide_decimals.size() == rows;
+    case Storage::kReal:
+      return column.reals.size() == rows;
+    case Storage::kText:
+      return column.texts.size() == rows;
+    case Storage::kTimestamp:
+      return column.integers.size() == rows && column.nanos.size() == rows;
+    case Storage::kUnion:
+      if (column.integers.size() != rows) return false;
+      break;
+    case Storage::kRepeated:
+      child_rows = column.children[0].size;
+      if (column.offsets.size() != rows + 1 || !std::ranges::is_sorted(column.offsets) ||
+          column.offsets[0] < 0 || std::cmp_greater(column.offsets[rows], child_rows)) {
+        return false;
+      }
+      break;
+    case Storage::kStruct:
+      break;
+  }
+  return std::ranges::equal(type.children, column.children, [&](const Field& f, const Column& c) {
+    return HasShape(f.type, c, child_rows);
+  });
+}
+
+}  // namespace
+
+void CheckShape(const Field& field, const Column& column, size_t rows) {
+  if (HasShape(field.type, column, rows)) return;
+  throw Error(ErrorKind::kUsage, "writer.bad_batch",
+              fmt::format("the column {} does not hold {} values of {}", field.name, rows,
+                          field.type.ToString()))
+      .Hint("see Storage in beehaul/batch.h for the arrays that each type needs");
+}
+
+void CheckValues(const Type& type, Column& column, std::vector<BadRow>& bad_rows) {
+  switch (StorageOf(type)) {
+    case Storage::kTimestamp:
+      CheckEach(
+          type, column, column.nanos, [](int32_t n) { return n >= 0 && n < 1'000'000'000; },
+          bad_rows);
+      [[fallthrough]];
+    case Storage::kInteger:
+      return CheckRange(type, column, column.integers, bad_rows);
+    case Storage::kWideDecimal:
+      return CheckRange(type, column, column.wide_decimals, bad_rows);
+    case Storage::kReal:
+      return CheckEach(
+          type, column, column.reals,
+          [&](double v) {
+            return type.kind == TypeKind::kDouble || std::isnan(v) || static_cast<float>(v) == v;
+          },
+          bad_rows);
+    case Storage::kText:
+      return CheckTexts(type, column, bad_rows);
+    case Storage::kUnion:
+      CheckRange(type, column, column.integers, bad_rows);
+      [[fallthrough]];
+    case Storage::kStruct:
+      HideUnusedChildren(type, column);
+      break;
+    case Storage::kRepeated:
+      break;
+  }
+  std::vector<BadRow> inside;
+  for (size_t c = 0; c < column.children.size(); ++c) {
+    CheckValues(type.children[c].type, column.children[c], inside);
+  }
+  BlameParentRows(column, std::move(inside), bad_rows);
+}
+
+}  // namespace beehaul::program

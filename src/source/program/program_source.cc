@@ -1,0 +1,142 @@
+#include "source/program/program_source.h"
+
+#include <algorithm>
+
+#include "column/gather.h"
+#include "source/program/check.h"
+
+namespace beehaul::program {
+namespace {
+
+constexpr const char* kSourceName = "the program's rows";
+
+class CountedOrigins final : public RowOrigins {
+ public:
+  explicit CountedOrigins(uint64_t rows_before) : rows_before_(rows_before) {}
+  RowOrigin Locate(size_t row) const override { return {kSourceName, rows_before_ + row + 1}; }
+
+ private:
+  uint64_t rows_before_;
+};
+
+class ChannelReader final : public BatchReader {
+ public:
+  ChannelReader(const Schema& schema, Channel& channel, std::vector<ColumnRequest> requests,
+                const Runtime& runtime)
+      : schema_(schema), channel_(channel), requests_(std::move(requests)), runtime_(runtime) {
+    for (const ColumnRequest& request : requests_) {
+      delivered_.fields.push_back(schema_.fields[request.index]);
+    }
+  }
+
+  std::optional<Batch> Next() override {
+    std::optional<Channel::Parcel> parcel = channel_.Receive(runtime_);
+    if (!parcel) return std::nullopt;
+    Batch batch{.rows = parcel->batch.rows, .origins = std::make_shared<CountedOrigins>(rows_)};
+    rows_ += batch.rows;
+    std::vector<BadRow> bad_rows;
+    for (const ColumnRequest& request : requests_) {
+      const Field& field = schema_.fields[request.index];
+      const Type& type = parcel->types.empty() ? field.type : parcel->types[request.index];
+      Column& column = parcel->batch.columns[request.index];
+      const size_t known = bad_rows.size();
+      CheckValues(type, column, bad_rows);
+      batch.columns.push_back(Convert(type, field.type, std::move(column), bad_rows));
+      for (size_t i = known; i < bad_rows.size(); ++i) bad_rows[i].reject.column = field.name;
+    }
+    return SetAside(delivered_, std::move(batch), std::move(bad_rows));
+  }
+
+  uint64_t BytesRead() const override { return 0; }
+
+ private:
+  const Schema& schema_;
+  Channel& channel_;
+  std::vector<ColumnRequest> requests_;
+  const Runtime& runtime_;
+  Schema delivered_;
+  uint64_t rows_ = 0;
+};
+
+class ProgramSource final : public Source {
+ public:
+  ProgramSource(Schema schema, Channel& channel, const Runtime& runtime)
+      : schema_(std::move(schema)), channel_(channel), runtime_(runtime) {}
+
+  SourceColumns Columns() override {
+    SourceColumns columns;
+    for (const Field& field : schema_.fields) columns.names.push_back(field.name);
+    return columns;
+  }
+  std::vector<Type> Types() override {
+    std::vector<Type> types;
+    types.reserve(schema_.fields.size());
+    for (const Field& field : schema_.fields) types.push_back(field.type);
+    return types;
+  }
+  std::vector<Split> Splits(uint64_t /*bytes*/) override { return {Split()}; }
+  std::unique_ptr<BatchReader> Read(const Split& /*split*/,
+                                    const std::vector<ColumnRequest>& columns) override {
+    return std::make_unique<ChannelReader>(schema_, channel_, columns, runtime_);
+  }
+  std::string Name() const override { return kSourceName; }
+
+ private:
+  Schema schema_;
+  Channel& channel_;
+  const Runtime& runtime_;
+};
+
+}  // namespace
+
+bool Channel::AwaitReceiver() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return receiving_ || ended_; });
+  return !ended_;
+}
+
+bool Channel::Send(Parcel parcel) {
+  constexpr size_t kMostWaiting = 4;
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return parcels_.size() < kMostWaiting || ended_; });
+  if (ended_) return false;
+  parcels_.push_back(std::move(parcel));
+  changed_.notify_all();
+  return true;
+}
+
+void Channel::Close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+std::optional<Channel::Parcel> Channel::Receive(const Runtime& runtime) {
+  std::unique_lock lock(mutex_);
+  receiving_ = true;
+  changed_.notify_all();
+  changed_.wait(lock, runtime.stop(), [&] { return !parcels_.empty() || closed_; });
+  runtime.ThrowIfStopped();
+  if (parcels_.empty()) return std::nullopt;
+  Parcel parcel = std::move(parcels_.front());
+  parcels_.pop_front();
+  changed_.notify_all();
+  return parcel;
+}
+
+void Channel::EndReceiving() {
+  const std::scoped_lock lock(mutex_);
+  ended_ = true;
+  changed_.notify_all();
+}
+
+void BatchSizer::Learn(const Batch& copied) {
+  constexpr size_t kParcelBytes = size_t{2} << 20;
+  rows_ = std::clamp<size_t>(kParcelBytes * copied.rows / (MemoryOf(copied) + 1), 1, 4 * rows_);
+}
+
+std::unique_ptr<Source> OpenSource(Schema schema, Channel& channel, const Runtime& runtime) {
+  return std::make_unique<ProgramSource>(std::move(schema), channel, runtime);
+}
+
+}  // namespace beehaul::program
