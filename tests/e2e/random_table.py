@@ -61,7 +61,9 @@ def texts(length, distinct):
 
     def make(rng, count):
         shaped = distinct < count
-        numbers = integers(rng, count, 0, distinct) if shaped else rng.sample(range(distinct), count)
+        numbers = (
+            integers(rng, count, 0, distinct) if shaped else rng.sample(range(distinct), count)
+        )
         return [text(number) for number in numbers]
 
     return make

@@ -121,7 +121,9 @@ def test_filters_keep_exactly_the_group_that_matches(found, indexed, reader):
     for column, row in rows.items():
         assert found(reader, indexed, filter_on(column, row)) == group_of(row), column
     last = 3 * STRIDE - 1
-    assert found(reader, indexed, filter_on("moment", last), "America/Los_Angeles") == group_of(last)
+    assert found(reader, indexed, filter_on("moment", last), "America/Los_Angeles") == group_of(
+        last
+    )
 
 
 @pytest.mark.slow

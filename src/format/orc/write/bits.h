@@ -44,6 +44,13 @@ inline char* PutBigEndian(uint64_t value, int bytes, char* out) {
   return out + bytes;
 }
 
+template <typename To, typename From>
+Buffer<To> Narrowed(std::span<const From> values) {
+  Buffer<To> result(values.size());
+  std::ranges::transform(values, result.begin(), [](From value) { return static_cast<To>(value); });
+  return result;
+}
+
 inline int BitsOf(uint64_t value) { return static_cast<int>(std::bit_width(value)); }
 
 inline uint64_t ToZigzag(int64_t value) {

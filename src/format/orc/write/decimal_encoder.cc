@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <type_traits>
 
 #include "format/orc/decimal_text.h"
 #include "format/orc/write/bits.h"
@@ -12,6 +13,9 @@ namespace beehaul::orc {
 namespace {
 
 constexpr size_t kLongestVarint = 19;
+
+__extension__ template <typename Unscaled>
+using UnsignedOf = std::conditional_t<sizeof(Unscaled) == 8, uint64_t, unsigned __int128>;
 
 // Gives each seven of the low 56 bits a byte.
 template <int kMostBytes>
@@ -39,7 +43,7 @@ char* PutShortVarints(std::span<const int64_t> values, char* out) {
 }
 
 char* PutWideVarint(Int128 value, char* out) {
-  __extension__ using Unsigned = unsigned __int128;
+  using Unsigned = UnsignedOf<Int128>;
   Unsigned rest = (static_cast<Unsigned>(value) << 1) ^ static_cast<Unsigned>(value >> 127);
   for (; rest >> 56 != 0; rest >>= 56, out += 8) {
     PutWord(SpreadSevens<8>(static_cast<uint64_t>(rest)) | 0x8080808080808080, out);
@@ -59,15 +63,82 @@ char* PutVarints(std::span<const int64_t> values, int bits, char* out) {
   return out;
 }
 
+// Every value is stored with a scale of its own, so zeros that all of them end in can be left off.
+// Returns how many those are, and unless there are none, fills `shortened`.
 template <typename Unscaled>
-void FinishDecimals(std::span<const Unscaled> values, std::string_view varints, Int128 least,
-                    Int128 most, std::optional<Int128> sum, const ColumnPlan& column,
+int DropCommonZeros(std::span<const Unscaled> values, int scale, Buffer<Unscaled>& shortened) {
+  if (scale == 0) return 0;
+  using Unsigned = UnsignedOf<Unscaled>;
+  // Dividing by five is multiplying by this, wherever it leaves no remainder.
+  constexpr Unsigned kFifth = (~Unsigned{0} / 5 * 4) + 1;
+  int zeros = 0;
+  Unsigned inverse = 1;
+  Unsigned fives = 1;
+  const auto divided = [&](Unscaled value) {
+    return static_cast<Unscaled>(static_cast<Unsigned>(value >> zeros) * inverse);
+  };
+  for (; zeros < scale; ++zeros, fives *= 5) inverse *= kFifth;
+  // Multiples of `fives` give every quotient up to this, so other values give only larger ones.
+  Unsigned largest = ~Unsigned{0} / 2 / fives;
+  for (const Unscaled value : values) {
+    while ((value & ((Unscaled{1} << zeros) - 1)) != 0 ||
+           static_cast<Unsigned>(divided(value)) + largest > 2 * largest) {
+      if (--zeros == 0) return 0;
+      inverse *= 5;
+      largest = ~Unsigned{0} / 2 / (fives /= 5);
+    }
+  }
+  std::ranges::transform(values, shortened.extend(values.size()), divided);
+  return zeros;
+}
+
+struct DecimalSummary {
+  Int128 least;
+  Int128 most;
+  std::optional<Int128> sum;
+};
+
+DecimalSummary AppendVarints(std::span<const int64_t> values, Bytes& out) {
+  const Extent extent = ExtentOf(values);
+  const int bits = BitsOf(ToZigzag(extent.least) | ToZigzag(extent.most));
+  const char* end = PutVarints(values, bits, out.extend(values.size() * ((bits / 7) + 1)));
+  out.resize(end - out.data());
+  return {extent.least, extent.most, ExactSum(values, extent)};
+}
+
+DecimalSummary AppendVarints(std::span<const Int128> values, Bytes& out) {
+  // A wide type mostly holds small values.
+  if (std::ranges::all_of(values, [](Int128 v) { return v == static_cast<int64_t>(v); })) {
+    return AppendVarints(Narrowed<int64_t>(values), out);
+  }
+  char* end = out.extend(values.size() * kLongestVarint);
+  Int128 least = values[0];
+  Int128 most = values[0];
+  Int128 sum = 0;
+  bool overflowed = false;
+  for (const Int128 value : values) {
+    end = PutWideVarint(value, end);
+    least = std::min(least, value);
+    most = std::max(most, value);
+    overflowed |= __builtin_add_overflow(sum, value, &sum);
+  }
+  out.resize(end - out.data());
+  return {least, most, overflowed ? std::nullopt : std::optional(sum)};
+}
+
+template <typename Unscaled>
+void EncodeUnscaled(std::span<const Unscaled> values, const ColumnPlan& column,
                     const OrcOptions& options, ColumnSlice& out) {
-  const int scale = column.type->scale;
-  out.data = Piece(varints, options);
-  Bytes scales;
-  AppendRepeatedInteger(scale, values.size(), Signedness::kSigned, scales);
-  out.extra = Piece(View(scales), options);
+  Buffer<Unscaled> shortened;
+  const int scale = column.type->scale - DropCommonZeros(values, column.type->scale, shortened);
+  if (!shortened.empty()) values = shortened;
+
+  Bytes bytes;
+  const auto [least, most, sum] = AppendVarints(values, bytes);
+  out.data = Piece(View(bytes), options);
+  bytes.clear();
+  AppendRepeatedInteger(scale, values.size(), Signedness::kSigned, bytes);
+  out.extra = Piece(View(bytes), options);
   out.statistics.typed = DecimalStatistics{DecimalText({least, scale}), DecimalText({most, scale}),
                                            sum ? DecimalText({*sum, scale}) : std::nullopt};
   if (!column.bloom) return;
@@ -80,38 +151,12 @@ void FinishDecimals(std::span<const Unscaled> values, std::string_view varints, 
 
 void EncodeDecimals(std::span<const int64_t> values, const ColumnPlan& column, const FilePlan& plan,
                     ColumnSlice& out) {
-  const Extent extent = ExtentOf(values);
-  const int bits = BitsOf(ToZigzag(extent.least) | ToZigzag(extent.most));
-  Bytes room(values.size() * ((bits / 7) + 1));
-  const char* end = PutVarints(values, bits, room.data());
-  FinishDecimals(values, {room.data(), end}, extent.least, extent.most, ExactSum(values, extent),
-                 column, plan.options, out);
+  EncodeUnscaled(values, column, plan.options, out);
 }
 
 void EncodeDecimals(std::span<const Int128> values, const ColumnPlan& column, const FilePlan& plan,
                     ColumnSlice& out) {
-  // A wide type mostly holds small values.
-  if (std::ranges::all_of(values, [](Int128 v) { return v == static_cast<int64_t>(v); })) {
-    Buffer<int64_t> narrow(values.size());
-    std::ranges::transform(values, narrow.begin(),
-                           [](Int128 v) { return static_cast<int64_t>(v); });
-    EncodeDecimals(std::span<const int64_t>(narrow), column, plan, out);
-    return;
-  }
-  Bytes room(values.size() * kLongestVarint);
-  char* end = room.data();
-  Int128 least = values[0];
-  Int128 most = values[0];
-  Int128 sum = 0;
-  bool overflowed = false;
-  for (const Int128 value : values) {
-    end = PutWideVarint(value, end);
-    least = std::min(least, value);
-    most = std::max(most, value);
-    overflowed |= __builtin_add_overflow(sum, value, &sum);
-  }
-  FinishDecimals(values, {room.data(), end}, least, most,
-                 overflowed ? std::nullopt : std::optional(sum), column, plan.options, out);
+  EncodeUnscaled(values, column, plan.options, out);
 }
 
 }  // namespace beehaul::orc

@@ -14,8 +14,8 @@ class TextNumbering {
  public:
   TextNumbering();
 
-  // Writes one number for each text.
-  void Number(std::span<const std::string_view> texts, uint32_t* numbers);
+  // Writes one number for each text, and returns the sum of their sizes.
+  uint64_t Number(std::span<const std::string_view> texts, uint32_t* numbers);
 
   std::span<const std::string_view> distinct() const { return distinct_; }
 
@@ -26,11 +26,16 @@ class TextNumbering {
     uint64_t size;
   };
 
+  // kTiny promises that every text fits one word.
+  template <bool kTiny>
   static Key KeyOf(std::string_view text);
-  static uint64_t HashOf(const Key& key);
-  uint32_t Insert(const Key& key, std::string_view text);
+  template <bool kTiny>
+  void NumberEach(std::span<const std::string_view> texts, uint32_t* numbers);
+  size_t FirstSlot(const Key& key) const;
+  uint32_t Insert(std::string_view text);
   void Place(uint32_t number);
 
+  int slot_bits_;
   Buffer<uint32_t> slots_;
   Buffer<Key> keys_;
   Buffer<std::string_view> distinct_;

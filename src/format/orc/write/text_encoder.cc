@@ -46,7 +46,7 @@ std::optional<SliceDictionary> TryDictionary(Texts texts) {
   for (size_t done = 0; done < texts.size();) {
     uint32_t numbers[kTrialSize];
     const Texts some = texts.subspan(done, std::min(kTrialSize, texts.size() - done));
-    numbering.Number(some, numbers);
+    dictionary.text_bytes += numbering.Number(some, numbers);
     std::copy_n(numbers, some.size(), &dictionary.numbers[done]);
     done += some.size();
     const size_t distinct = numbering.distinct().size();
@@ -62,7 +62,6 @@ std::optional<SliceDictionary> TryDictionary(Texts texts) {
     dictionary.entries.append(entry);
     dictionary.lengths.push_back(static_cast<uint32_t>(entry.size()));
   }
-  for (const std::string_view text : texts) dictionary.text_bytes += text.size();
   return dictionary;
 }
 

@@ -19,13 +19,6 @@ Piece IntegerPiece(Integers values, Signedness sign, const OrcOptions& options) 
   return {View(bytes), options};
 }
 
-template <typename To, typename From>
-Buffer<To> Narrowed(std::span<const From> values) {
-  Buffer<To> result(values.size());
-  std::ranges::transform(values, result.begin(), [](From value) { return static_cast<To>(value); });
-  return result;
-}
-
 template <typename T>
 std::string_view BytesOfValues(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};

@@ -79,6 +79,16 @@ TEST(OrcWriter, IntegersOfEveryShapeReadBackEqual) {
   }
 }
 
+TEST(OrcWriter, DecimalsThatAllEndInZerosReadBackEqual) {
+  const Schema schema = Schema::Parse("a decimal(18,4), b decimal(38,30)");
+  for (const test::Lines& lines : {test::Lines{"-12|7", "0|-99999999", "99999999999999|0"},
+                                   test::Lines{"1|1", "-0.25|-0.2", "0.5|0.000000000000000000005"},
+                                   test::Lines{"1|1", "0.0016|0.000000000000000000000000000064"}}) {
+    const Batches batches = {std::make_shared<Batch>(test::BatchOf(schema, lines))};
+    ExpectRows(Opened(Written(schema, batches)), batches);
+  }
+}
+
 TEST(OrcWriter, BytesDependOnNeitherThreadsNorBatches) {
   const Schema schema = EveryType();
   std::mt19937_64 random(1);
