@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "beehaul/secret.h"
+
+namespace beehaul {
+
+/// What to read from a "postgresql://", "mysql://" or "odbc:" place.
+struct DatabaseOptions {
+  /// As SQL spells it, perhaps with a schema: sales.orders, "Sales"."Orders". Or else `query`.
+  std::string table;
+  std::string query;
+  /// An SQL condition on the table or the query's result.
+  std::string where;
+
+  /// Connections to read on. 0 is one for each thread where they can share a snapshot, else one.
+  unsigned parallel = 0;
+  /// A whole-number column to divide the rows by. Empty: page ranges or the primary key.
+  std::string split_by;
+  /// Read only the rows whose value in this column is above the target's mark.
+  std::string incremental;
+
+  std::string user;
+  Secret password;
+  /// Called at most once, if `password` is empty and the server refuses the login.
+  std::function<Secret(const std::string& place)> ask_password;
+};
+
+}  // namespace beehaul
