@@ -1,17 +1,56 @@
 #include "api/sources.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "api/hive_source.h"
+#include "api/orc_source.h"
 #include "base/strings.h"
 #include "beehaul/error.h"
+#include "hive/table_name.h"
 #include "source/file/text_source.h"
+#include "source/orc/orc_source.h"
 
 namespace beehaul {
+namespace {
+
+bool IsNamedDel(const InputFile& file) {
+  const std::string name = Lowercase(file.name);
+  return name.ends_with(".del") || name.ends_with(".del.gz") || name.ends_with(".del.zst");
+}
+
+SourceFormat FormatOfFiles(const std::vector<InputFile>& files) {
+  if (!files.empty() && std::ranges::all_of(files, IsNamedDel)) return SourceFormat::kDel;
+  return LooksLikeOrc(files) ? SourceFormat::kOrc : SourceFormat::kCsv;
+}
+
+// DEL is CSV in which nothing is left to detect.
+TextOptions WithDelDefaults(TextOptions text) {
+  text.delimiter = text.delimiter.value_or(",");
+  text.header = text.header.value_or(false);
+  text.skip_lines = text.skip_lines.value_or(0);
+  text.trim = text.trim.value_or(true);
+  text.decimal_mark = text.decimal_mark.value_or('.');
+  text.keep_empty_rows = true;
+  return text;
+}
+
+}  // namespace
 
 std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& session) {
+  if (std::ranges::any_of(options.places, hive::IsHivePlace)) {
+    if (options.places.size() == 1) return OpenHiveTable(options.places[0], session);
+    throw Error(ErrorKind::kUsage, "source.mixed", "a Hive table must be the only source");
+  }
   InputListing listing = ListInputs(options.places, session.file_systems());
-  return text::OpenTextSource(Join(options.places, " "), std::move(listing), options.text,
-                              options.format == SourceFormat::kHiveText, session.runtime());
+  const SourceFormat format = options.format ? *options.format : FormatOfFiles(listing.files);
+  if (format == SourceFormat::kOrc) {
+    return OpenOrcPlaces(options.places, std::move(listing.files), session);
+  }
+  return text::OpenTextSource(
+      Join(options.places, " "), std::move(listing),
+      format == SourceFormat::kDel ? WithDelDefaults(options.text) : options.text,
+      format == SourceFormat::kHiveText, session.runtime());
 }
 
 std::unique_ptr<Source> OpenHiveTextFiles(std::vector<InputFile> files, const Schema& columns,

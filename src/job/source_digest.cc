@@ -1,7 +1,7 @@
 #include "job/source_digest.h"
 
-#include "base/workers.h"
 #include "column/convert_batch.h"
+#include "source/map_batches.h"
 
 namespace beehaul {
 namespace {
@@ -36,27 +36,11 @@ DigestPlan DigestPlan::Whole(const Schema& columns) {
 SourceDigest DigestSource(Source& source, const DigestPlan& plan, const Runtime& runtime) {
   Schema delivered;
   for (const ColumnRequest& request : plan.requests) delivered.fields.push_back({"", request.type});
-  // Each reader uses all the workers, so there is nothing to gain from small splits.
-  const std::vector<Split> splits = source.Splits(uint64_t{1} << 40);
-  Progress progress{plan.phase};
-  for (const Split& split : splits) progress.bytes_total += split.bytes;
-
   SourceDigest total;
-  OrderedWork<SourceDigest> parts(runtime.workers());
-  for (const Split& split : splits) {
-    const uint64_t bytes_before = progress.bytes_done;
-    const std::unique_ptr<BatchReader> reader = source.Read(split, plan.requests);
-    while (std::optional<Batch> batch = reader->Next()) {
-      progress.rows += batch->rows;
-      progress.bytes_done = bytes_before + reader->BytesRead();
-      runtime.Advance(progress);
-      parts.Push([&, rows = std::move(*batch)]() mutable {
-        return DigestBatch(delivered, plan, std::move(rows));
-      });
-      if (parts.size() > runtime.workers().threads()) AddDigest(total, parts.Pop());
-    }
-    while (!parts.empty()) AddDigest(total, parts.Pop());
-  }
+  MapBatches(
+      source, plan.requests, runtime, plan.phase,
+      [&](Batch batch) { return DigestBatch(delivered, plan, std::move(batch)); },
+      [&](SourceDigest part) { AddDigest(total, std::move(part)); });
   return total;
 }
 

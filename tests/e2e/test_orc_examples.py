@@ -6,6 +6,7 @@ import json
 import re
 from decimal import Decimal
 
+EXACT_JSON = json.JSONDecoder(parse_float=Decimal, strict=False)
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\[\]{}:,]+')
 
 
@@ -24,7 +25,7 @@ def matches(kind, text, expected):
     if text is None or expected is None:
         return text is expected
     if "<" in kind:
-        found = [json.loads(token, strict=False) for token in TOKEN.findall(text)]
+        found = [EXACT_JSON.decode(token) for token in TOKEN.findall(text)]
         return found == leaves(expected)
     if kind == "binary":
         return text == bytes(expected).hex()
@@ -40,6 +41,9 @@ def matches(kind, text, expected):
         return Decimal(f"{ctypes.c_float(float(text)).value:.7g}") == expected
     if kind == "double":
         return Decimal(f"{float(text):.14g}") == expected
+    if kind == "decimal(38,18)" and expected.as_tuple().exponent == -6:
+        # A decimal of no stated precision, which Apache cuts to six places.
+        return Decimal(text[:-12]) == expected
     return Decimal(text) == expected
 
 
@@ -53,7 +57,7 @@ def test_every_example_reads_to_its_expected_rows(beehaul, shared_data):
         lines = gzip.decompress((file.parent / f"expected/{file.stem}.jsn.gz").read_bytes())
         assert len(rows) == len(lines.splitlines()) == records[-1]["rows"], file.name
         for number, (row, line) in enumerate(zip(rows, lines.splitlines())):
-            expected = json.loads(line, parse_float=Decimal)
+            expected = EXACT_JSON.decode(line.decode())
             if not isinstance(expected, dict):
                 expected = {"_col0": expected}
             assert list(expected) == [column["name"] for column in columns]

@@ -49,7 +49,7 @@ std::optional<bool> EitherSwitch(const Invocation& invocation, const std::string
 FlagGroup TextFlags() {
   return {"Text input",
           {
-              {"format", "NAME", "csv, hive-text or orc (default: by the file)"},
+              {"format", "NAME", "csv, del, hive-text or orc (default: by the file)"},
               {"delimiter", "TEXT", "between fields, such as ';', tab, 0x01 or '|+|' (detected)"},
               {"quote", "CHAR", "round fields, or none (default: \")"},
               {"escape", "CHAR", "makes the next character plain data (default: none)"},
@@ -90,6 +90,7 @@ SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::s
   SourceOptions options{.places = std::move(places)};
   options.format =
       invocation.Choice<SourceFormat>("format", {{"csv", SourceFormat::kCsv},
+                                                 {"del", SourceFormat::kDel},
                                                  {"hive-text", SourceFormat::kHiveText},
                                                  {"orc", SourceFormat::kOrc}});
   options.text = ReadTextOptions(invocation);

@@ -53,7 +53,7 @@ struct ReadOptions {
   std::optional<std::vector<size_t>> columns;
   // Batches hold fewer rows where the file's statistics say that rows are wide.
   size_t batch_rows = 10'000;
-  // A batch, or a stripe's dictionaries, that would take more is refused.
+  // A batch, or a stripe's dictionaries and buffers, that would take more is refused.
   uint64_t memory_limit = uint64_t{1} << 30;
   // If set, the columns of a large batch are decoded in parallel.
   Workers* workers = nullptr;

@@ -64,6 +64,7 @@ void StreamReader::AppendChunk(Bytes& out) {
   }
   const size_t room = source_.buffer_size;
   if (HasMore()) {
+    ChargeForChunk(room);
     const size_t before = out.size();
     out.resize(before + DecompressChunk(source_.compression, chunk, {out.extend(room), room}));
     return;
@@ -71,7 +72,15 @@ void StreamReader::AppendChunk(Bytes& out) {
   // A stream's last chunk is seldom full, and in a small file it is the only one. Copying it saves
   // every stream from holding a whole buffer.
   Bytes scratch(room);
-  out.append({scratch.data(), DecompressChunk(source_.compression, chunk, scratch)});
+  scratch.resize(DecompressChunk(source_.compression, chunk, scratch));
+  ChargeForChunk(scratch.size());
+  out.append(scratch);
+}
+
+void StreamReader::ChargeForChunk(size_t size) {
+  if (source_.memory == nullptr || size <= largest_chunk_) return;
+  source_.memory->Charge(size - largest_chunk_, 1);
+  largest_chunk_ = size;
 }
 
 void StreamReader::Fetch(size_t size, Bytes& out) {

@@ -7,6 +7,7 @@
 
 #include "base/streams.h"
 #include "format/orc/metadata.h"
+#include "format/orc/read/memory_meter.h"
 
 namespace beehaul::orc {
 
@@ -18,6 +19,7 @@ struct StreamSource {
   CompressionKind compression = CompressionKind::kNone;
   size_t buffer_size = 0;
   size_t read_size = size_t{1} << 20;  // how much of one stream to fetch at a time
+  MemoryMeter* memory = nullptr;       // if set, it is charged for the largest chunk of each stream
 };
 
 // The decompressed bytes of one stream, in order. It holds little more than what it is asked for at
@@ -51,6 +53,7 @@ class StreamReader {
   bool HasMore() const { return unfetched_ > 0 || !fetched_window_.empty(); }
   void Refill(size_t size);
   void AppendChunk(Bytes& out);
+  void ChargeForChunk(size_t size);
   void Fetch(size_t size, Bytes& out);
   std::string_view TakeFetched(size_t size);
 
@@ -62,6 +65,7 @@ class StreamReader {
   std::shared_ptr<Bytes> block_;  // decompressed
   std::string_view window_;
   bool kept_ = false;
+  size_t largest_chunk_ = 0;
 };
 
 }  // namespace beehaul::orc

@@ -15,15 +15,6 @@ constexpr uint64_t kStripeReadAhead = uint64_t{8} << 20;
 
 }  // namespace
 
-void MemoryMeter::Charge(uint64_t count, size_t bytes_each) {
-  if (count > limit_ || (used_ += count * bytes_each) > limit_) {
-    throw Error(ErrorKind::kData, kDamagedFile,
-                fmt::format("the ORC file is damaged, or one batch of its rows or a stripe's "
-                            "dictionaries need more than {} MiB",
-                            limit_ >> 20));
-  }
-}
-
 Bytes ReadMessage(const RandomInput& input, const FileFooter& file, uint64_t offset,
                   uint64_t length) {
   StreamReader stream({&input, file.compression, file.buffer_size}, offset, length);
@@ -50,8 +41,9 @@ StripeStreams::StripeStreams(const FileReader& file, size_t stripe, const ReadOp
       values_(options.values),
       source_{&file.input(), tail_.compression, tail_.buffer_size},
       extents_(tail_.stored_kinds.size()),
-      batch_memory_(options.memory_limit),
-      dictionary_memory_(options.memory_limit) {
+      batch_memory_(options.memory_limit, "one batch of rows"),
+      stripe_memory_(options.memory_limit, "a stripe's dictionaries and buffers") {
+  source_.memory = &stripe_memory_;
   const StripeInformation& place = tail_.stripes[stripe];
   if (place.length() <= kStripeReadAhead && file.input().Size() > FileReader::kTailReadSize) {
     source_.input = &whole_stripe_.emplace(file.input(), place.offset + place.index_length,

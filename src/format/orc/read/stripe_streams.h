@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -12,20 +11,6 @@
 
 namespace beehaul::orc {
 
-// Counts memory before it is asked for, since the amounts come from the file. Safe from any thread.
-class MemoryMeter {
- public:
-  explicit MemoryMeter(uint64_t limit) : limit_(limit) {}
-
-  uint64_t limit() const { return limit_; }
-  void Charge(uint64_t count, size_t bytes_each);
-  void Reset() { used_ = 0; }
-
- private:
-  uint64_t limit_;
-  std::atomic<uint64_t> used_ = 0;
-};
-
 // One stripe as its column decoders see it. It must outlive them.
 class StripeStreams {
  public:
@@ -35,7 +20,7 @@ class StripeStreams {
   const StripeFooter& footer() const { return footer_; }
   Values values() const { return values_; }
   MemoryMeter& batch_memory() { return batch_memory_; }
-  MemoryMeter& dictionary_memory() { return dictionary_memory_; }
+  MemoryMeter& stripe_memory() { return stripe_memory_; }
 
   bool Has(size_t column, StreamKind kind) const { return ExtentOf(column, kind).length > 0; }
   // A stream that is not there is empty.
@@ -61,7 +46,7 @@ class StripeStreams {
   StripeFooter footer_;
   std::vector<ColumnExtents> extents_;
   MemoryMeter batch_memory_;
-  MemoryMeter dictionary_memory_;
+  MemoryMeter stripe_memory_;
 };
 
 // One of the file's protocol buffer messages, decompressed.

@@ -71,7 +71,7 @@ class DictionaryTexts final : public ValueDecoder {
   // Put off until now, so that the columns' dictionaries are read in parallel.
   void ReadDictionary() {
     const size_t size = stripe_.footer().encodings[column_].dictionary_size;
-    MemoryMeter& memory = stripe_.dictionary_memory();
+    MemoryMeter& memory = stripe_.stripe_memory();
     memory.Charge(size, sizeof(std::string_view) + sizeof(int64_t));
     DirectTexts(column_, StreamKind::kDictionaryData, stripe_, memory, unpad_)
         .Read(size, dictionary_);

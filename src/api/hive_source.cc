@@ -1,0 +1,133 @@
+#include "api/hive_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "api/hive_connection.h"
+#include "api/table_files.h"
+#include "base/strings.h"
+#include "base/workers.h"
+#include "beehaul/error.h"
+#include "column/parse_one.h"
+#include "hive/catalog.h"
+#include "publish/publisher.h"
+#include "publish/table_rules.h"
+#include "source/partitioned/partitioned_source.h"
+
+namespace beehaul {
+namespace {
+
+constexpr unsigned kListingThreads = 16;
+constexpr std::string_view kTakesRest = "serialization.last.column.takes.rest";
+
+// `reason` follows "because".
+Error UnreadableTable(const hive::Table& table, const std::string& reason) {
+  return Error(ErrorKind::kUsage, "source.unreadable_table",
+               fmt::format("cannot read {} from its files, because {}", table.name.ToString(),
+                           reason))
+      .Hint("have Hive copy it: CREATE EXTERNAL TABLE ... STORED AS ORC AS SELECT ...");
+}
+
+void RequirePlainTable(const hive::Table& table) {
+  if (table.kind == hive::TableKind::kView) throw UnreadableTable(table, "it is a view");
+  if (table.IsTransactional()) throw UnreadableTable(table, "it is transactional");
+  if (const auto format = table.ForeignFormat()) {
+    throw UnreadableTable(table, "it is kept by " + *format);
+  }
+}
+
+FileFormat FormatOfStorage(const hive::Table& table, const hive::Storage& storage) {
+  if (storage.format() == hive::StorageFormat::kOrc) return OrcOptions();
+  const std::optional<HiveTextFormat> text = publish::TextFormatOf(table, storage);
+  if (!text) throw UnreadableTable(table, "it is stored as " + storage.FormatName());
+  if (EqualIgnoringCase(table.Setting(kTakesRest).value_or(""), "true")) {
+    throw UnreadableTable(table, fmt::format("it sets {}", kTakesRest));
+  }
+  for (const hive::TableColumn& column : table.columns) {
+    if (Type::Parse(column.type).children.empty()) continue;
+    throw UnreadableTable(table, fmt::format("it is text with a nested column, {}", column.name));
+  }
+  return *text;
+}
+
+// Hadoop picks a text file's codec by its extension.
+void RequireKnownCodec(const hive::Table& table, const InputFile& file) {
+  for (const char* extension : {".bz2", ".deflate", ".lz4", ".lzo", ".lzo_deflate", ".snappy"}) {
+    if (!file.name.ends_with(extension)) continue;
+    throw UnreadableTable(table, fmt::format("it has {} text files", extension))
+        .With("file", file.name);
+  }
+}
+
+void ListTableFiles(const Location& folder, std::vector<InputFile>& files) {
+  for (FileStatus& entry : publish::VisibleEntries(*folder.file_system, folder.path)) {
+    const std::string name = folder.file_system->Spell(entry.path);
+    if (entry.is_folder) {
+      ListTableFiles({folder.file_system, entry.path}, files);
+    } else if (name.ends_with("._COPYING_")) {
+      throw Error(ErrorKind::kBusy, "source.being_copied", "a file is still being copied in")
+          .With("file", name)
+          .Hint("try again when the copy has finished");
+    } else {
+      files.push_back({name, folder.file_system, std::move(entry)});
+    }
+  }
+}
+
+std::vector<hive::Partition> PartitionsToRead(
+    hive::Catalog& catalog, const hive::Table& table,
+    const std::vector<std::pair<std::string, std::string>>& wanted) {
+  if (table.partition_keys.empty()) return {{.storage = table.storage}};
+  const Schema keys = table.PartitionSchema();
+  std::vector<hive::Partition> partitions = catalog.ListPartitions(table);
+  for (const auto& [key, value] : wanted) {
+    for (size_t i = 0; i < keys.fields.size(); ++i) {
+      const Field& field = keys.fields[i];
+      if (!EqualIgnoringCase(field.name, key)) continue;
+      // Hive may keep 07 and 7 as two partitions of one value.
+      const std::string spelling = RespellValue(field, value);
+      std::erase_if(partitions, [&](const hive::Partition& partition) {
+        return !partition.values[i] || RespellValue(field, *partition.values[i]) != spelling;
+      });
+    }
+  }
+  return partitions;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> OpenHiveTable(
+    const std::string& place, Session& session,
+    const std::vector<std::pair<std::string, std::string>>& wanted) {
+  const hive::TableName name = hive::TableName::Parse(place);
+  const std::unique_ptr<hive::Client> client = ConnectToHive(session);
+  hive::Catalog catalog(*client);
+  const hive::Table table = catalog.Describe(catalog.Qualify(name));
+  RequirePlainTable(table);
+  const std::vector<hive::Partition> partitions = PartitionsToRead(catalog, table, wanted);
+
+  std::vector<std::vector<InputFile>> files(partitions.size());
+  Workers(kListingThreads).ForEach(partitions.size(), [&](size_t i) {
+    session.runtime().ThrowIfStopped();
+    ListTableFiles(session.file_systems().Locate(partitions[i].storage.location), files[i]);
+  });
+
+  PartitionedRows rows{
+      .name = table.name.Spell(), .columns = table.ColumnSchema(), .keys = table.PartitionSchema()};
+  std::vector<InputFile> all_files;
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    const FileFormat format = FormatOfStorage(table, partitions[i].storage);
+    for (const InputFile& file : files[i]) {
+      if (std::holds_alternative<HiveTextFormat>(format)) RequireKnownCodec(table, file);
+      all_files.push_back(file);
+    }
+    if (files[i].empty()) continue;
+    rows.partitions.push_back(
+        {partitions[i].values, OpenTableFiles(std::move(files[i]), rows.columns, format, session)});
+  }
+  rows.fingerprint = FingerprintOf(all_files);
+  return JoinPartitions(std::move(rows));
+}
+
+}  // namespace beehaul

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "base/runtime.h"
+#include "base/workers.h"
+#include "source/source.h"
+
+namespace beehaul {
+
+// Reads a whole source, calls `work` on each batch in parallel, and hands the results to `take` in
+// order, in this thread. Progress is reported as `phase`. Returns the number of rows.
+template <typename Work, typename Take>
+uint64_t MapBatches(Source& source, const std::vector<ColumnRequest>& columns,
+                    const Runtime& runtime, const std::string& phase, const Work& work,
+                    const Take& take) {
+  // Each reader uses all the workers, so there is nothing to gain from small splits.
+  const std::vector<Split> splits = source.Splits(uint64_t{1} << 40);
+  Progress progress{phase};
+  for (const Split& split : splits) progress.bytes_total += split.bytes;
+
+  for (const Split& split : splits) {
+    const uint64_t bytes_before = progress.bytes_done;
+    const std::unique_ptr<BatchReader> reader = source.Read(split, columns);
+    OrderedWork<std::invoke_result_t<Work, Batch>> results(runtime.workers());
+    while (std::optional<Batch> batch = reader->Next()) {
+      progress.rows += batch->rows;
+      progress.bytes_done = bytes_before + reader->BytesRead();
+      runtime.Advance(progress);
+      results.Push([&work, rows = std::move(*batch)]() mutable { return work(std::move(rows)); });
+      if (results.size() > runtime.workers().threads()) take(results.Pop());
+    }
+    while (!results.empty()) take(results.Pop());
+  }
+  return progress.rows;
+}
+
+}  // namespace beehaul

@@ -1,0 +1,152 @@
+#include "source/partitioned/partitioned_source.h"
+
+#include <fmt/core.h>
+
+#include "base/percent_encoding.h"
+#include "base/strings.h"
+#include "column/gather.h"
+#include "column/parse_one.h"
+
+namespace beehaul {
+namespace {
+
+// One split of one partition.
+struct PartitionPiece {
+  const SourcePartition* partition;
+  Split split;
+};
+
+// Only the arrays that `value` uses are filled.
+Column RepeatValue(const Column& value, size_t rows) {
+  Column column{.size = rows, .text_owners = value.text_owners};
+  const auto repeat = [&](auto array) {
+    if (!(value.*array).empty()) (column.*array).assign(rows, (value.*array)[0]);
+  };
+  repeat(&Column::present);
+  repeat(&Column::integers);
+  repeat(&Column::wide_decimals);
+  repeat(&Column::reals);
+  repeat(&Column::nanos);
+  repeat(&Column::texts);
+  return column;
+}
+
+class PiecesReader final : public BatchReader {
+ public:
+  PiecesReader(std::vector<PartitionPiece> pieces, const Schema& columns, const Schema& keys,
+               const std::vector<ColumnRequest>& requests)
+      : pieces_(std::move(pieces)), keys_(keys) {
+    for (size_t i = 0; i < requests.size(); ++i) {
+      const size_t index = requests[i].index;
+      if (index < columns.fields.size()) {
+        stored_.push_back({index, columns.fields[index].type});
+      } else {
+        wanted_keys_.push_back({i, index - columns.fields.size()});
+      }
+    }
+  }
+
+  std::optional<Batch> Next() override {
+    while (reader_ || StartPiece()) {
+      if (std::optional<Batch> batch = reader_->Next()) {
+        for (const WantedKey& key : wanted_keys_) {
+          batch->columns.insert(batch->columns.begin() + static_cast<ptrdiff_t>(key.position),
+                                RepeatValue(key.value, batch->rows));
+        }
+        return batch;
+      }
+      bytes_before_ += reader_->BytesRead();
+      reader_.reset();
+    }
+    return std::nullopt;
+  }
+
+  uint64_t BytesRead() const override {
+    return bytes_before_ + (reader_ ? reader_->BytesRead() : 0);
+  }
+
+ private:
+  struct WantedKey {
+    size_t position;  // in the batch
+    size_t key;
+    Column value;
+  };
+
+  bool StartPiece() {
+    if (next_ == pieces_.size()) return false;
+    const auto& [partition, split] = pieces_[next_++];
+    for (WantedKey& wanted : wanted_keys_) {
+      const Field& key = keys_.fields[wanted.key];
+      const std::optional<std::string>& text = partition->values[wanted.key];
+      wanted.value = text ? ParseOneValue(key, *text) : NullColumn(key.type, 1);
+    }
+    reader_ = partition->rows->Read(split, stored_);
+    return true;
+  }
+
+  std::vector<PartitionPiece> pieces_;
+  const Schema& keys_;
+  std::vector<ColumnRequest> stored_;
+  std::vector<WantedKey> wanted_keys_;
+  size_t next_ = 0;
+  std::unique_ptr<BatchReader> reader_;
+  uint64_t bytes_before_ = 0;
+};
+
+// A split is a run of pieces, so that small partitions share one. Its locator has a line for each
+// piece: the partition's number, and the size and locator of that partition's own split.
+class PartitionedSource final : public Source {
+ public:
+  explicit PartitionedSource(PartitionedRows whole) : whole_(std::move(whole)) {}
+
+  SourceColumns Columns() override { return {EachField(&Field::name), whole_.named}; }
+  std::vector<Type> Types() override { return EachField(&Field::type); }
+
+  std::vector<Split> Splits(uint64_t bytes) override {
+    std::vector<Split> splits;
+    for (size_t i = 0; i < whole_.partitions.size(); ++i) {
+      for (const Split& piece : whole_.partitions[i].rows->Splits(bytes)) {
+        if (splits.empty() || splits.back().bytes + piece.bytes > bytes) splits.emplace_back();
+        splits.back().bytes += piece.bytes;
+        splits.back().locator +=
+            fmt::format("{} {} {}\n", i, piece.bytes, PercentEncode(piece.locator));
+      }
+    }
+    return splits;
+  }
+
+  std::unique_ptr<BatchReader> Read(const Split& split,
+                                    const std::vector<ColumnRequest>& columns) override {
+    std::vector<PartitionPiece> pieces;
+    for (const std::string_view line : SplitAt(split.locator, '\n')) {
+      const std::vector<std::string_view> words = SplitAt(line, ' ');
+      if (words.size() != 3) continue;
+      pieces.push_back({&whole_.partitions.at(std::stoull(std::string(words[0]))),
+                        {PercentDecode(words[2]), std::stoull(std::string(words[1]))}});
+    }
+    return std::make_unique<PiecesReader>(std::move(pieces), whole_.columns, whole_.keys, columns);
+  }
+
+  std::string Name() const override { return whole_.name; }
+  std::string Fingerprint() override { return whole_.fingerprint; }
+
+ private:
+  template <typename T>
+  std::vector<T> EachField(T Field::* part) const {
+    std::vector<T> parts;
+    for (const Schema* schema : {&whole_.columns, &whole_.keys}) {
+      for (const Field& field : schema->fields) parts.push_back(field.*part);
+    }
+    return parts;
+  }
+
+  PartitionedRows whole_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> JoinPartitions(PartitionedRows whole) {
+  return std::make_unique<PartitionedSource>(std::move(whole));
+}
+
+}  // namespace beehaul

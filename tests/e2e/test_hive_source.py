@@ -1,0 +1,63 @@
+"""Tables that Hive itself wrote, as sources."""
+
+import datetime
+from decimal import Decimal
+
+from orc_files import read_orc_rows, write_orc
+
+
+def loaded_rows(beehaul, tmp_path, table):
+    beehaul("load", f"hive:{table}", f"{table}.orc")
+    return sorted(read_orc_rows(tmp_path / f"{table}.orc"))
+
+
+def test_partitions_of_differing_format_and_age(beehaul, tmp_path, hive4, unique):
+    hive4.sql(
+        f"create external table {unique} (id int, name string) partitioned by (n int, tag string)"
+        r" row format delimited fields terminated by '|' escaped by '\\' stored as textfile",
+        f"insert into {unique} partition (n=1, tag='a/b') values (1, 'x|y'), (2, null)",
+        f"alter table {unique} set fileformat orc",
+        f"insert into {unique} values (3, '', 2, null)",
+        f"alter table {unique} change id id bigint",
+        f"alter table {unique} add columns (price decimal(9,2), born date, tags char(3))",
+        f"insert into {unique} partition (n=3, tag='c') values (4, 'z', 1.5, '0001-01-01', 'a')",
+        f"alter table {unique} add partition (n=4, tag='empty')",
+    )
+    beehaul = beehaul.on(hive4)
+    assert loaded_rows(beehaul, tmp_path, unique) == [
+        (1, "x|y", None, None, None, 1, "a/b"),
+        (2, None, None, None, None, 1, "a/b"),
+        (3, "", None, None, None, 2, None),
+        (4, "z", Decimal("1.5"), datetime.date(1, 1, 1), "a  ", 3, "c"),
+    ]
+    beehaul("verify", f"{unique}.orc", f"hive:{unique}")
+
+    (tmp_path / "one.csv").write_text("id,name,price,born,tags,tag\n4,z,1.50,0001-01-01,a,c\n")
+    beehaul("verify", "one.csv", f"hive:{unique}", "--partition", "n=03")
+    beehaul("verify", "one.csv", f"hive:{unique}", "--partition", "n=2", code=5)
+
+
+def test_tables_that_are_more_than_their_files_are_refused(beehaul, hive4, unique):
+    hive4.sql(
+        f"create external table {unique}_p (id int) stored as parquet",
+        f"create view {unique}_v as select * from {unique}_p",
+        f"create external table {unique}_n (ids array<int>) stored as textfile",
+    )
+    beehaul = beehaul.on(hive4)
+    for suffix, words in ("p", "Parquet"), ("v", "a view"), ("n", "nested"):
+        assert words in beehaul("load", f"hive:{unique}_{suffix}", "out.orc", code=2).err
+    beehaul("load", f"hive:{unique}_missing", "out.orc", code=12)
+
+
+def test_a_transactional_table_is_refused(beehaul, hive3, unique):
+    hive3.sql(f"create table {unique} (id int) stored as orc tblproperties ('transactional'='true')")
+    assert "transactional" in beehaul.on(hive3)("load", f"hive:{unique}", "out.orc", code=2).err
+
+
+def test_a_file_with_its_columns_in_another_order_is_refused(beehaul, tmp_path, hive4, unique):
+    write_orc(tmp_path / "turned", [(1, 2)], "struct<b:int,a:int>")
+    hive4.sql(f"create external table {unique} (a int, b int) stored as orc location '/tmp/{unique}'")
+    beehaul = beehaul.on(hive4)
+    beehaul("fs", "put", "turned", f"hdfs:/tmp/{unique}/turned")
+    assert "another order" in beehaul("load", f"hive:{unique}", "out.orc", code=2).err
+    assert beehaul("inspect", f"hdfs:/tmp/{unique}/turned", "--json").result["rows"] == 1
