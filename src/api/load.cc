@@ -3,6 +3,7 @@
 #include "api/destinations.h"
 #include "api/load_from.h"
 #include "api/sources.h"
+#include "api/table_files.h"
 
 namespace beehaul {
 
@@ -12,7 +13,12 @@ LoadReport LoadFrom(const std::function<std::unique_ptr<Source>(Session&)>& open
     Session session(spec.cluster, spec.resources, control);
     const auto source = open_source(session);
     const auto destination = OpenDestination(spec.target, spec.target_options, spec.orc, session);
-    return RunLoad(spec, {*source, *destination, session.file_systems(), session.runtime(), {}});
+    const auto digest = [&](const Staging& staging, const Schema& columns,
+                            const std::vector<StagedFile>& files) {
+      return DigestStagedFiles(staging, columns, files, session);
+    };
+    return RunLoad(spec,
+                   {*source, *destination, session.file_systems(), session.runtime(), digest});
   } catch (Error& error) {
     // The publisher names the state itself, so any other failure came before it.
     if (error.target_state().empty()) error.TargetState("Nothing was written.");
