@@ -56,8 +56,9 @@ def test_a_transactional_table_is_refused(beehaul, hive3, unique):
 
 def test_a_file_with_its_columns_in_another_order_is_refused(beehaul, tmp_path, hive4, unique):
     write_orc(tmp_path / "turned", [(1, 2)], "struct<b:int,a:int>")
-    hive4.sql(f"create external table {unique} (a int, b int) stored as orc location '/tmp/{unique}'")
     beehaul = beehaul.on(hive4)
+    beehaul("fs", "mkdir", f"hdfs:/tmp/{unique}")
     beehaul("fs", "put", "turned", f"hdfs:/tmp/{unique}/turned")
+    hive4.sql(f"create external table {unique} (a int, b int) stored as orc location '/tmp/{unique}'")
     assert "another order" in beehaul("load", f"hive:{unique}", "out.orc", code=2).err
     assert beehaul("inspect", f"hdfs:/tmp/{unique}/turned", "--json").result["rows"] == 1

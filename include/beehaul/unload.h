@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "beehaul/cluster.h"
+#include "beehaul/control.h"
+#include "beehaul/source_options.h"
+
+namespace beehaul {
+
+enum class UnloadFormat { kCsv, kDel, kHiveText };
+
+/// How the output is spelled. What is left unset follows the format.
+struct UnloadOptions {
+  /// Unset: DEL for a target named *.del, otherwise CSV, with tabs for *.tsv.
+  std::optional<UnloadFormat> format;
+  std::optional<std::string> delimiter;
+  std::optional<std::string> quote;   ///< one character, or empty for none
+  std::optional<std::string> escape;  ///< one character, or empty for none
+  std::optional<std::string> null_text;
+  std::optional<bool> header;
+};
+
+struct UnloadSpec {
+  SourceOptions source;
+  std::vector<std::string> columns;  ///< in the order wanted; empty means all
+  /// A file, local or on HDFS, which is compressed if it ends in .gz or .zst; or "-" for `write`.
+  std::string target;
+  /// Takes the text in order, in the caller's thread. After an Error what it got is incomplete.
+  std::function<void(std::string_view)> write;
+  bool overwrite = false;
+  UnloadOptions options;
+  bool dry_run = false;
+  ClusterOptions cluster;
+  Resources resources;
+};
+
+struct UnloadReport {
+  std::string source;
+  std::vector<std::string> columns;
+  uint64_t rows = 0;
+  uint64_t bytes = 0;  ///< after compression
+};
+
+/// Writes a source's rows as delimited text. A file appears whole or not at all. A row that cannot
+/// be read, or that the format cannot spell, is an Error.
+UnloadReport Unload(const UnloadSpec& spec, const Control& control = {});
+
+}  // namespace beehaul

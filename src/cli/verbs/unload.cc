@@ -1,0 +1,80 @@
+#include "beehaul/unload.h"
+
+#include <fmt/core.h>
+
+#include "beehaul/terminal.h"
+#include "cli/console.h"
+#include "cli/flags/cluster_flags.h"
+#include "cli/flags/text_flags.h"
+#include "cli/invocation.h"
+#include "cli/verb.h"
+#include "cli/wording.h"
+
+namespace beehaul::cli {
+namespace {
+
+UnloadOptions ReadUnloadOptions(const Invocation& invocation) {
+  const TextOptions text = ReadTextOptions(invocation);
+  return {invocation.Choice<UnloadFormat>("format", {{"csv", UnloadFormat::kCsv},
+                                                     {"del", UnloadFormat::kDel},
+                                                     {"hive-text", UnloadFormat::kHiveText}}),
+          text.delimiter,
+          text.quote,
+          text.escape,
+          text.null_text,
+          text.header};
+}
+
+void RunUnloadVerb(const Invocation& invocation, Console& console) {
+  const std::vector<std::string>& places = invocation.operands();
+  const UnloadSpec spec{
+      .source = {.places = {places.begin(), places.end() - 1}},
+      .columns = invocation.CommaList("columns"),
+      .target = places.back(),
+      .write = [](std::string_view text) { terminal::Write(terminal::Stream::kOutput, text); },
+      .overwrite = invocation.Choice<bool>("mode", {{"overwrite", true}}).value_or(false),
+      .options = ReadUnloadOptions(invocation),
+      .dry_run = invocation.dry_run(),
+      .cluster = ReadClusterOptions(invocation),
+      .resources = invocation.resources()};
+  if (spec.target == "-") console.YieldOutput();
+
+  const UnloadReport report = Unload(spec, console.control());
+  const std::string target = spec.target == "-" ? "standard output" : spec.target;
+  console.Finish({{"source", report.source},
+                  {"target", spec.target},
+                  {"columns", report.columns},
+                  {"dry_run", spec.dry_run},
+                  {"rows_read", report.rows},
+                  {"rows_written", report.rows},
+                  {"bytes_written", report.bytes}},
+                 spec.dry_run
+                     ? fmt::format("Would unload {} of {} to {}",
+                                   Counted(report.columns.size(), "column"), report.source, target)
+                     : fmt::format("Unloaded {} to {} ({})", Counted(report.rows, "row"), target,
+                                   SizeText(report.bytes)));
+}
+
+const VerbRegistration kUnloadVerb([] {
+  return Verb{"unload",
+              20,
+              "Write any source as CSV, Db2 DEL or Hive text; - is standard output",
+              "SOURCE... TARGET",
+              {"beehaul unload hive:sales.orders orders.csv.gz",
+               "beehaul unload orders.orc - --columns id,total --no-header"},
+              {{"Text output",
+                {{"format", "NAME", "csv, del or hive-text (default: by the extension, or csv)"},
+                 {"delimiter", "TEXT", "between fields, such as ';', tab or 0x01"},
+                 {"quote", "CHAR", "round fields, or none"},
+                 {"escape", "CHAR", "makes the next character plain data (default: none)"},
+                 {"null", "TEXT", "stands for NULL (default: nothing; \\N in Hive text)"},
+                 {"header", "", "start with the columns' names (default for csv)"},
+                 {"no-header", "", "start with the first row"},
+                 {"columns", "NAMES", "write only these, in this order"},
+                 {"mode", "overwrite", "replace the target if it exists"}}},
+               ClusterFlags()},
+              RunUnloadVerb};
+});
+
+}  // namespace
+}  // namespace beehaul::cli

@@ -1,0 +1,141 @@
+#include "format/delimited/db2_printer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "column/print.h"
+#include "column/utf8.h"
+
+namespace beehaul::delimited {
+namespace {
+
+// Starts from Hive's spelling of each value, and respells it.
+class Db2Speller {
+ public:
+  Db2Speller(char quote, Bytes& out) : quote_(quote), out_(out) {}
+
+  void Spell(const Type& type, const Column& column, size_t row) {
+    switch (type.kind) {
+      case TypeKind::kBoolean:
+        return out_.push_back(column.integers[row] != 0 ? '1' : '0');
+      case TypeKind::kTinyint:
+      case TypeKind::kSmallint:
+      case TypeKind::kInt:
+      case TypeKind::kBigint:
+        return AppendValue(type, column, row, out_);
+      case TypeKind::kFloat:
+      case TypeKind::kDouble:
+        if (!std::isfinite(column.reals[row])) return AppendValue(type, column, row, out_);
+        return type.kind == TypeKind::kFloat ? Real(static_cast<float>(column.reals[row]), 5)
+                                             : Real(column.reals[row], 14);
+      case TypeKind::kDecimal:
+        return Decimal(type, HiveSpelling(type, column, row));
+      case TypeKind::kDate:
+        return Date(HiveSpelling(type, column, row));
+      case TypeKind::kTimestamp:
+        return Timestamp(HiveSpelling(type, column, row));
+      case TypeKind::kChar:
+        return Quoted(column.texts[row],
+                      Shortfall(CountCharacters(column.texts[row]), type.length));
+      default:
+        return Quoted(HiveSpelling(type, column, row), 0);
+    }
+  }
+
+ private:
+  static size_t Shortfall(size_t size, size_t wanted) { return wanted - std::min(size, wanted); }
+
+  std::string_view HiveSpelling(const Type& type, const Column& column, size_t row) {
+    scratch_.clear();
+    AppendValue(type, column, row, scratch_);
+    return View(scratch_);
+  }
+
+  void Repeat(char c, size_t count) { std::fill_n(out_.extend(count), count, c); }
+
+  // Writes the sign, and returns the rest.
+  std::string_view Sign(std::string_view number) {
+    const bool negative = number.starts_with('-');
+    out_.push_back(negative ? '-' : '+');
+    return number.substr(negative || number.starts_with('+') ? 1 : 0);
+  }
+
+  void Quoted(std::string_view text, size_t padding) {
+    out_.push_back(quote_);
+    for (size_t end = 0; (end = text.find(quote_) + 1) != 0; text.remove_prefix(end)) {
+      out_.append(text.substr(0, end));
+      out_.push_back(quote_);
+    }
+    out_.append(text);
+    Repeat(' ', padding);
+    out_.push_back(quote_);
+  }
+
+  template <typename Number>
+  void Real(Number value, size_t least_places) {
+    std::array<char, 32> room{};
+    char* end =
+        std::to_chars(room.data(), room.data() + room.size(), value, std::chars_format::scientific)
+            .ptr;
+    const std::string_view text = Sign({room.data(), end});
+    const size_t exponent = text.find('e');
+    const std::string_view places = exponent > 1 ? text.substr(2, exponent - 2) : "";
+    out_.append(std::array{text[0], '.'});
+    out_.append(places);
+    Repeat('0', Shortfall(places.size(), least_places));
+    out_.push_back('E');
+    const std::string_view power = Sign(text.substr(exponent + 1));
+    Repeat('0', Shortfall(power.size(), 3));
+    out_.append(power);
+  }
+
+  void Decimal(const Type& type, std::string_view text) {
+    text = Sign(text);
+    if (text.starts_with('0')) text.remove_prefix(1);
+    Repeat('0', Shortfall(std::min(text.find('.'), text.size()), type.precision - type.scale));
+    out_.append(text);
+    if (type.scale == 0) out_.push_back('.');
+  }
+
+  void Date(std::string_view text) {
+    out_.push_back(text[0]);
+    for (const char c : text.substr(1)) {
+      if (c != '-') out_.push_back(c);
+    }
+  }
+
+  void Timestamp(std::string_view text) {
+    const size_t point = std::min(text.find('.'), text.size());
+    const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
+    out_.push_back(quote_);
+    for (const char c : text.substr(0, point))
+      out_.push_back(c == ' ' ? '-' : (c == ':' ? '.' : c));
+    out_.push_back('.');
+    out_.append(fraction);
+    Repeat('0', Shortfall(fraction.size(), 6));
+    out_.push_back(quote_);
+  }
+
+  char quote_;
+  Bytes& out_;
+  Bytes scratch_;
+};
+
+}  // namespace
+
+void PrintDb2Rows(const Schema& schema, const Batch& batch, char delimiter, char quote,
+                  Bytes& out) {
+  Db2Speller speller(quote, out);
+  for (size_t row = 0; row < batch.rows; ++row) {
+    for (size_t i = 0; i < schema.fields.size(); ++i) {
+      if (i != 0) out.push_back(delimiter);
+      if (!batch.columns[i].IsNull(row))
+        speller.Spell(schema.fields[i].type, batch.columns[i], row);
+    }
+    out.push_back('\n');
+  }
+}
+
+}  // namespace beehaul::delimited

@@ -1,0 +1,1 @@
+beehaul_room(USES codec column format/delimited publish source)

@@ -1,0 +1,136 @@
+#include "job/unload/text_encoder.h"
+
+#include <cctype>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "codec/compressed_output.h"
+#include "codec/compression.h"
+#include "format/delimited/db2_printer.h"
+
+namespace beehaul::unload {
+namespace {
+
+using delimited::Dialect;
+
+Error BadDialect(const std::string& message) {
+  return {ErrorKind::kUsage, "unload.dialect", message};
+}
+
+std::optional<char> CharacterOr(const std::optional<std::string>& given,
+                                std::optional<char> usual) {
+  if (!given) return usual;
+  if (given->size() > 1) throw BadDialect("a quote or escape must be one ASCII character");
+  return given->empty() ? std::nullopt : std::optional(given->front());
+}
+
+Dialect ChooseDialect(UnloadFormat format, const UnloadOptions& options, bool tabs) {
+  Dialect dialect = format == UnloadFormat::kHiveText ? Dialect::HiveText()
+                                                      : Dialect{.delimiter = tabs ? "\t" : ","};
+  dialect.delimiter = options.delimiter.value_or(dialect.delimiter);
+  dialect.quote = CharacterOr(options.quote, dialect.quote);
+  dialect.escape = CharacterOr(options.escape, std::nullopt);
+  dialect.null_text = options.null_text.value_or(dialect.null_text);
+  if (dialect.escape && !dialect.quote) dialect.escaped_letters = "nr";
+  // Some readers drop the spaces round unquoted text, so such text is quoted.
+  dialect.trim = dialect.quote.has_value();
+
+  std::string marks = "\r\n";
+  for (const std::optional<char> mark : {dialect.quote, dialect.escape}) {
+    if (mark && marks.find(*mark) != std::string::npos) {
+      throw BadDialect("the quote, the escape and the line ends must all differ");
+    }
+    if (mark) marks += *mark;
+  }
+  if (dialect.delimiter.empty() || dialect.delimiter.find_first_of(marks) != std::string::npos) {
+    throw BadDialect("the delimiter must not be empty or hold a line end, the quote or the escape");
+  }
+  if (dialect.null_text.find_first_of(dialect.delimiter + "\r\n" + dialect.quote.value_or('\n')) !=
+      std::string::npos) {
+    throw BadDialect("the text for NULL must not hold a line end, the delimiter or the quote");
+  }
+  return dialect;
+}
+
+void CheckDelDialect(const Dialect& dialect, bool header) {
+  if (header || dialect.escape || !dialect.quote || !dialect.null_text.empty()) {
+    throw BadDialect("DEL has no header, escape or text for NULL, and always quotes");
+  }
+  for (const unsigned char mark : {dialect.delimiter[0], *dialect.quote}) {
+    if (dialect.delimiter.size() > 1 || std::isalnum(mark) != 0 ||
+        std::string_view("+-. ").find(static_cast<char>(mark)) != std::string_view::npos) {
+      throw BadDialect("DEL's delimiter and quote are single characters that no number can hold");
+    }
+  }
+}
+
+Error RowError(const Reject& reject) {
+  Error error(ErrorKind::kData, reject.code, reject.reason);
+  error.With("source", reject.origin.source)
+      .With(reject.origin.has_lines ? "line" : "row", std::to_string(reject.origin.line));
+  if (!reject.column.empty())
+    error.With("column", reject.column).With("value", Excerpt(reject.text));
+  return error.Hint(reject.hint);
+}
+
+}  // namespace
+
+TextEncoder::TextEncoder(Schema schema, const UnloadOptions& options, const std::string& target)
+    : schema_(std::move(schema)) {
+  std::string name = Lowercase(target);
+  if (name.ends_with(".gz") || name.ends_with(".zst")) {
+    packing_ = name.ends_with(".gz") ? Packing::kGzip : Packing::kZstd;
+    name.resize(name.rfind('.'));
+  }
+  const UnloadFormat format =
+      options.format.value_or(name.ends_with(".del") ? UnloadFormat::kDel : UnloadFormat::kCsv);
+  header_ = options.header.value_or(format == UnloadFormat::kCsv);
+  dialect_ = ChooseDialect(format, options, name.ends_with(".tsv"));
+  if (format == UnloadFormat::kDel) {
+    CheckDelDialect(dialect_, header_);
+  } else {
+    using delimited::Audience;
+    printer_.emplace(schema_, dialect_,
+                     format == UnloadFormat::kHiveText ? Audience::kHiveTable : Audience::kAnyone);
+  }
+}
+
+Bytes TextEncoder::Start() const {
+  Bytes text;
+  if (header_ && printer_ && !schema_.fields.empty()) printer_->PrintHeader(text);
+  return Pack(std::move(text));
+}
+
+Bytes TextEncoder::Encode(const Batch& batch) const {
+  if (!batch.rejects.empty()) throw RowError(batch.rejects.front());
+  Bytes text;
+  if (!printer_) {
+    delimited::PrintDb2Rows(schema_, batch, dialect_.delimiter[0], dialect_.quote.value_or('"'),
+                            text);
+  } else if (const auto unprintable = printer_->Print(batch, text); !unprintable.empty()) {
+    const auto [row, column, reason] = unprintable.front();
+    const Field& field = schema_.fields[column];
+    throw RowError({batch.origins->Locate(row), field.name,
+                    ValueText(field.type, batch.columns[column], row), "unload.unprintable",
+                    "the value " + std::string(reason), "add --escape '\\', or use a quote"});
+  }
+  return Pack(std::move(text));
+}
+
+Bytes TextEncoder::Pack(Bytes text) const {
+  if (packing_ == Packing::kNone) return text;
+  Bytes packed;
+  if (packing_ == Packing::kZstd) {
+    CompressBlock(Codec::kZstd, View(text), packed);
+    return packed;
+  }
+  auto memory = std::make_unique<MemoryOutput>();
+  const MemoryOutput& member = *memory;
+  const std::unique_ptr<OutputStream> gzip = OpenGzipOutput(std::move(memory));
+  gzip->Write(View(text));
+  gzip->Close();
+  packed.append(member.bytes());
+  return packed;
+}
+
+}  // namespace beehaul::unload

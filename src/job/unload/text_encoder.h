@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/streams.h"
+#include "beehaul/batch.h"
+#include "beehaul/unload.h"
+#include "format/delimited/printer.h"
+
+namespace beehaul::unload {
+
+// Turns batches into pieces of the output. Each piece is compressed by itself, since gzip members
+// and Zstandard frames may simply follow one another. Safe from many threads at once.
+class TextEncoder {
+ public:
+  // The target's name picks the codec, and the format if `options` does not. Throws a usage Error
+  // for options that contradict the format or each other.
+  TextEncoder(Schema schema, const UnloadOptions& options, const std::string& target);
+
+  // The header if there is one, and in any case enough to make a valid file of no rows.
+  Bytes Start() const;
+  // Throws a data Error for the batch's first reject, or a value that cannot be spelled.
+  Bytes Encode(const Batch& batch) const;
+
+ private:
+  enum class Packing : uint8_t { kNone, kGzip, kZstd };
+
+  Bytes Pack(Bytes text) const;
+
+  Schema schema_;
+  Packing packing_ = Packing::kNone;
+  bool header_ = false;
+  delimited::Dialect dialect_;
+  std::optional<delimited::Printer> printer_;  // unset for DEL
+};
+
+}  // namespace beehaul::unload

@@ -1,0 +1,86 @@
+#include "job/unload/unload.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "beehaul/error.h"
+#include "job/unload/text_encoder.h"
+#include "source/map_batches.h"
+
+namespace beehaul::unload {
+namespace {
+
+// Text is asked for as strings, so that it passes through as it was spelled.
+std::vector<ColumnRequest> ChooseColumns(Source& source, const SourceColumns& offered,
+                                         const std::vector<std::string>& wanted) {
+  const std::vector<Type> types =
+      offered.typed ? source.Types() : std::vector<Type>(offered.names.size());
+  std::vector<ColumnRequest> requests;
+  for (const std::string& name : wanted.empty() ? offered.names : wanted) {
+    const size_t index =
+        wanted.empty() ? requests.size()
+                       : std::ranges::find(offered.names, Lowercase(name)) - offered.names.begin();
+    if (index == types.size() ||
+        (!wanted.empty() && std::ranges::count(requests, index, &ColumnRequest::index) > 0)) {
+      throw Error(ErrorKind::kUsage, "unload.unknown_column",
+                  "the source lacks this column, or it is named twice")
+          .With("columns", name)
+          .With("source has", Join(offered.names, ", "));
+    }
+    requests.push_back({index, types[index]});
+  }
+  return requests;
+}
+
+void WriteText(Source& source, const std::vector<ColumnRequest>& requests,
+               const TextEncoder& encoder, const std::function<void(std::string_view)>& write,
+               const Runtime& runtime, UnloadReport& report) {
+  const auto take = [&](const Bytes& piece) {
+    write(View(piece));
+    report.bytes += piece.size();
+  };
+  take(encoder.Start());
+  report.rows = MapBatches(
+      source, requests, runtime, "unloading",
+      [&encoder](const Batch& batch) { return encoder.Encode(batch); }, take);
+}
+
+}  // namespace
+
+UnloadReport RunUnload(const UnloadSpec& spec, Source& source, Destination* file,
+                       const Runtime& runtime) {
+  const SourceColumns offered = source.Columns();
+  const std::vector<ColumnRequest> requests = ChooseColumns(source, offered, spec.columns);
+  UnloadReport report{.source = source.Name()};
+  Layout layout;
+  for (const ColumnRequest& request : requests) {
+    report.columns.push_back(offered.names[request.index]);
+    layout.columns.fields.push_back({report.columns.back(), request.type});
+  }
+  const TextEncoder encoder(layout.columns, spec.options, spec.target);
+  if (spec.dry_run) {
+    if (file != nullptr) file->Preview(layout);
+    return report;
+  }
+  if (file == nullptr) {
+    WriteText(source, requests, encoder, spec.write, runtime, report);
+    return report;
+  }
+
+  constexpr const char* kStagedName = "text";
+  const std::string fingerprint = source.Fingerprint();
+  file->FindEarlierRun(fingerprint);
+  const Location folder = file->Stage(layout).folder;
+  const auto output = folder.file_system->Create(folder.path / kStagedName, kFileMode);
+  WriteText(
+      source, requests, encoder, [&](std::string_view text) { output->Write(text); }, runtime,
+      report);
+  output->Close();
+  file->Publish({.files = {{.name = kStagedName, .rows = report.rows, .bytes = report.bytes}},
+                 .rows_read = report.rows,
+                 .source = report.source,
+                 .source_fingerprint = fingerprint});
+  return report;
+}
+
+}  // namespace beehaul::unload
