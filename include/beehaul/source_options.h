@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "beehaul/database_options.h"
 #include "beehaul/text_options.h"
 
 namespace beehaul {
@@ -18,6 +19,7 @@ struct SourceOptions {
   /// found.
   std::optional<SourceFormat> format;
   TextOptions text;
+  DatabaseOptions database;
 };
 
 }  // namespace beehaul
