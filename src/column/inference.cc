@@ -43,11 +43,13 @@ void ColumnProfile::Add(std::string_view text, const Spelling& given) {
   if (text.empty()) return;
   ++values_;
   const bool patterns = !given.date_pattern.empty() || !given.timestamp_pattern.empty();
-  if (AddNumber(text) && !patterns) return;
+  const bool number = AddNumber(text);
+  if (number && !patterns) return;
   if (EqualIgnoringCase(text, "true") || EqualIgnoringCase(text, "false")) {
     ++booleans_;
-  } else {
-    AddMoment(text, given);
+  } else if (!AddMoment(text, given) && !number && first_text_.empty()) {
+    constexpr size_t kLongestExample = 100;
+    first_text_ = text.substr(0, kLongestExample);
   }
 }
 
@@ -70,9 +72,9 @@ bool ColumnProfile::AddNumber(std::string_view text) {
   return point || comma;
 }
 
-void ColumnProfile::AddMoment(std::string_view text, const Spelling& given) {
+bool ColumnProfile::AddMoment(std::string_view text, const Spelling& given) {
   const std::optional<Moment> moment = ReadMoment(text, given);
-  if (!moment || moment->compact) return;
+  if (!moment || moment->compact) return false;
   int64_t seconds = 0;
   const bool day_first = ToSeconds(*moment, DateOrder::kDayFirst, seconds) == Misfit::kNone;
   const bool month_first =
@@ -83,6 +85,7 @@ void ColumnProfile::AddMoment(std::string_view text, const Spelling& given) {
   moments_.with_offset += moment->has_offset ? 1 : 0;
   moments_.time |= moment->has_time;
   moments_.ambiguous |= day_first && moment->IsAmbiguous() && !moment->dotted;
+  return day_first || month_first;
 }
 
 Type ColumnProfile::Guess(const Spelling& spelling) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "beehaul/schema.h"
@@ -39,8 +40,12 @@ class ColumnProfile {
   bool HasAmbiguousNumber(const Spelling& spelling) const;
   bool HasAmbiguousDate(const Spelling& spelling) const;
 
+  // The first value that is no number, date or boolean; perhaps cut short.
+  const std::string& first_text() const { return first_text_; }
   bool has_offsets() const { return moments_.with_offset > 0; }
-  bool IsMostlyNumbers() const { return 2 * std::max(point_.guessable, comma_.guessable) > values_; }
+  bool IsMostlyNumbers() const {
+    return 2 * std::max(point_.guessable, comma_.guessable) > values_;
+  }
   bool IsMostlyMoments() const {
     return 2 * std::max(moments_.day_first, moments_.month_first) > values_;
   }
@@ -70,7 +75,7 @@ class ColumnProfile {
   };
 
   bool AddNumber(std::string_view text);
-  void AddMoment(std::string_view text, const Spelling& given);
+  bool AddMoment(std::string_view text, const Spelling& given);
 
   uint64_t values_ = 0;
   uint64_t booleans_ = 0;
@@ -81,6 +86,7 @@ class ColumnProfile {
   bool commas_ = false;
   bool typical_commas_ = false;
   Moments moments_;
+  std::string first_text_;
 };
 
 }  // namespace beehaul

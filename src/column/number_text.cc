@@ -19,7 +19,8 @@ class NumberReader {
   NumberReader(std::string_view text, char mark) : cursor_(text), mark_(mark) {}
 
   std::optional<Number> Read() {
-    number_.negative = cursor_.Take('-') || cursor_.Take("\u2212");
+    const bool bracketed = cursor_.Take('(');
+    number_.negative = bracketed || cursor_.Take('-') || cursor_.Take("\u2212");
     const bool plus = !number_.negative && cursor_.Take('+');
     const bool zero_first = cursor_.Peek() == '0';
     const int whole = TakeDigits();
@@ -37,11 +38,15 @@ class NumberReader {
       if (down) exponent = -exponent;
       number_.has_exponent = true;
     }
-    if (!cursor_.AtEnd()) return std::nullopt;
+    // Accounts write (42.10), and mainframes 42.10-.
+    const bool minus_last = !number_.negative && !plus && cursor_.Take('-');
+    number_.negative |= minus_last;
+    if ((bracketed && !cursor_.Take(')')) || !cursor_.AtEnd()) return std::nullopt;
+    const bool odd_sign = plus || ((bracketed || minus_last) && number_.grouping == 0);
     number_.exponent = number_.significant == 0 ? 0 : exponent - fraction + pending_zeros_;
     number_.written_scale = std::max(0, fraction - exponent);
     number_.looks_like_code =
-        (zero_first && whole > 1) || (plus && !number_.has_mark) || bare_exponent;
+        (zero_first && whole > 1) || (odd_sign && !number_.has_mark) || bare_exponent;
     return number_;
   }
 
@@ -84,6 +89,15 @@ class NumberReader {
   int pending_zeros_ = 0;
 };
 
+// East Asian keyboards give the full-width forms U+FF01 to U+FF3F for ASCII's ! to _.
+std::string Narrowed(std::string_view text) {
+  std::string narrow;
+  for (; text.size() >= 3 && text.starts_with("\xEF\xBC"); text.remove_prefix(3)) {
+    narrow += static_cast<char>((text[2] & 0x3F) + ' ');
+  }
+  return narrow.append(text);
+}
+
 template <typename Real, typename... Precision>
 bool PrintsAs(Real real, const Number& number, Precision... precision) {
   std::array<char, 64> text{};
@@ -115,6 +129,7 @@ Misfit ToRealOf(const Number& number, double& real) {
 }  // namespace
 
 std::optional<Number> ReadNumber(std::string_view text, char decimal_mark) {
+  if (text.starts_with('\xEF')) return NumberReader(Narrowed(text), decimal_mark).Read();
   return NumberReader(text, decimal_mark).Read();
 }
 

@@ -32,7 +32,7 @@ struct Number {
 };
 
 // Reads [sign] digits [mark digits] [exponent]. Thousands may be set apart by the other mark, an
-// apostrophe or a space.
+// apostrophe or a space. Brackets, or a minus at the end, make it negative.
 std::optional<Number> ReadNumber(std::string_view text, char decimal_mark);
 Misfit ReadNumber(std::string_view text, DecimalMark mark, Number& number);
 

@@ -1,134 +1,119 @@
-// The spellings that nearly every value has, read eight bytes at a time. Whatever these functions
-// accept, ValueParser::Parse() accepts too, with the same result, even for a guessed type.
+// The spellings that nearly every value has. Whatever these functions accept, ValueParser::Parse()
+// accepts too, with the same result.
 
-#include <algorithm>
-#include <bit>
-#include <cstring>
+#include <fast_float/fast_float.h>
+
+#include <limits>
 
 #include "column/calendar.h"
 #include "column/inference.h"
-#include "column/number_text.h"
 #include "column/parse.h"
+#include "column/plain_number.h"
 
 namespace beehaul {
+namespace plain {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
+// Each reader has a Short(), which is inlined in the loop, and a Long() for what that leaves.
+struct NumberRules {
+  char mark;
+  bool guessed;
 
-constexpr uint64_t kEachByte = 0x0101010101010101;
-
-// Eight bytes, with each digit turned into its value.
-inline uint64_t LoadDigits(const char* text) {
-  uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  return word ^ (kEachByte * '0');
-}
-
-// The top bit of each byte that is not a digit's value, and perhaps of the one after non-ASCII.
-inline uint64_t NonDigits(uint64_t word) {
-  return ((word + (kEachByte * 0x76)) | word) & (kEachByte * 0x80);
-}
-
-// Leaves in each byte the two-digit number that starts there.
-inline uint64_t DigitPairs(uint64_t word) { return (word * 10) + (word >> 8); }
-
-inline uint64_t EightDigits(uint64_t word) {
-  word = ((DigitPairs(word) & 0x00FF00FF00FF00FF) * ((100 << 16) + 1)) >> 16;
-  return ((word & 0x0000FFFF0000FFFF) * ((uint64_t{10'000} << 32) + 1)) >> 32;
-}
-
-struct PlainNumber {
-  uint64_t digits = 0;
-  unsigned scale = 0;
-  bool negative = false;
+  bool Read(std::string_view text, LongNumeral& number) const {
+    return ReadLong(text, mark, number) &&
+           !(guessed && number.scale == 0 &&
+             number.digits >= kPowersOfTen[kMaxGuessedIntegerDigits]);
+  }
 };
 
-// `mark` is 0 where no fraction is plain.
-[[gnu::noinline]] bool ReadLongPlainNumber(std::string_view text, char mark, PlainNumber& number) {
-  if (text.empty() || text.size() > kMaxGuessedIntegerDigits) return false;
-  if (text[0] == '0' && (mark == 0 || text[1] != mark)) return false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto digit = static_cast<uint8_t>(text[i] - '0');
-    if (digit <= 9) {
-      number.digits = (number.digits * 10) + digit;
-    } else if (mark != 0 && text[i] == mark && number.scale == 0 && i + 1 < text.size()) {
-      number.scale = text.size() - i - 1;
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
+struct IntegerReader {
+  NumberRules rules;
+  int64_t largest;
 
-template <bool kFraction, bool kSigned = false>
-inline bool ReadPlainNumber(std::string_view text, char mark, PlainNumber& number) {
-  if constexpr (!kSigned) {
-    if (*text.data() == '-') return ReadPlainNumber<kFraction, true>(text, mark, number);
+  template <bool kSigned>
+  bool Short(std::string_view text, int64_t& value) const {
+    ShortNumeral number;
+    if (!ReadShort<kSigned>(text, 0, number)) return false;
+    value = number.Signed<int64_t>();
+    return number.digits <= static_cast<uint64_t>(largest);
   }
-  number.negative = kSigned;
-  const char* start = text.data() + (number.negative ? 1 : 0);
-  const size_t length = text.size() - (number.negative ? 1 : 0);
-  if (length - 1 >= 8) [[unlikely]] {
-    PlainNumber longer = number;  // a copy, so that `number` can stay in registers
-    const bool read = !text.empty() && ReadLongPlainNumber({start, length}, mark, longer);
-    number = longer;
-    return read;
-  }
-  const uint64_t loaded = LoadDigits(start);
-  uint64_t word = loaded << (64 - (8 * length));
-  const uint64_t others = NonDigits(word);
-  size_t whole = length;
-  if (others != 0) {
-    if constexpr (!kFraction) return false;
-    const int at = std::countr_zero(others) - 7;
-    if ((others & (others - 1)) != 0 || at == 56 || mark == 0 ||
-        static_cast<char>((word >> at) ^ '0') != mark) {
-      return false;
-    }
-    const uint64_t before = (uint64_t{1} << at) - 1;
-    word = ((word & before) << 8) | (word & (~before << 8));
-    number.scale = 7 - (at / 8);
-    whole -= number.scale + 1;
-  }
-  number.digits = EightDigits(word);
-  const uint64_t zero_first = (loaded & 0xFF) | (whole <= 1 ? 1 : 0);
-  return zero_first != 0;
-}
 
-template <typename Integer>
-inline Integer WithSign(Integer magnitude, bool negative) {
-  const Integer mask = -static_cast<Integer>(negative);
-  return (magnitude ^ mask) - mask;
-}
-
-template <typename Unscaled>
-inline bool ReadPlainDecimal(std::string_view text, char mark, unsigned precision, unsigned scale,
-                             Unscaled& value) {
-  PlainNumber number;
-  if (!ReadPlainNumber<true>(text, mark, number) || number.scale > scale) return false;
-  const unsigned missing = scale - number.scale;
-  if (number.digits >= static_cast<uint64_t>(kPowersOfTen[std::min(precision - missing, 18U)])) {
-    return false;
+  [[gnu::noinline]] bool Long(std::string_view text, int64_t& value) const {
+    LongNumeral number;
+    if (!rules.Read(text, number) || number.digits > largest) return false;
+    value = number.Signed<int64_t>();
+    return true;
   }
-  value = WithSign(static_cast<int64_t>(number.digits), number.negative) *
-          static_cast<Unscaled>(kPowersOfTen[missing]);
-  return true;
-}
+};
 
-// Both operands are exact, so the one division rounds correctly.
+struct DecimalReader {
+  NumberRules rules;
+  unsigned precision;
+  unsigned scale;
+
+  template <bool kSigned, typename Unscaled>
+  bool Short(std::string_view text, Unscaled& value) const {
+    ShortNumeral number;
+    if (!ReadShort<kSigned>(text, rules.mark, number) || number.scale > scale) return false;
+    const unsigned missing = scale - number.scale;
+    if (precision - missing < 8 && number.digits >= kPowersOfTen[precision - missing]) return false;
+    value = number.Signed<int64_t>();
+    if (missing != 0) value *= static_cast<Unscaled>(kPowersOfTen[missing]);
+    return true;
+  }
+
+  template <typename Unscaled>
+  [[gnu::noinline]] bool Long(std::string_view text, Unscaled& value) const {
+    LongNumeral number;
+    if (!rules.Read(text, number) || number.scale > scale) return false;
+    const unsigned missing = scale - number.scale;
+    if (number.digits >= kPowersOfTen[precision - missing]) return false;
+    value = number.Signed<Unscaled>() * static_cast<Unscaled>(kPowersOfTen[missing]);
+    return true;
+  }
+};
+
 template <typename Real>
-inline bool ReadPlainReal(std::string_view text, char mark, double& value) {
-  constexpr int kDigits = std::numeric_limits<Real>::digits10;
-  PlainNumber number;
-  if (!ReadPlainNumber<true>(text, mark, number) || number.scale > kDigits ||
-      number.digits >= static_cast<uint64_t>(kPowersOfTen[kDigits])) {
-    return false;
+struct RealReader {
+  static constexpr int kSureDigits = std::numeric_limits<Real>::digits10;
+  NumberRules rules;
+
+  // Both operands are exact, so the one division rounds correctly.
+  template <bool kSigned>
+  bool Short(std::string_view text, double& value) const {
+    ShortNumeral number;
+    if (!ReadShort<kSigned>(text, rules.mark, number) ||
+        number.digits >= kPowersOfTen[kSureDigits]) {
+      return false;
+    }
+    const Real real = static_cast<Real>(static_cast<int32_t>(number.digits)) /
+                      static_cast<Real>(static_cast<int32_t>(kPowersOfTen[number.scale]));
+    value = number.negative ? -real : real;
+    return true;
   }
-  const Real real = static_cast<Real>(static_cast<int64_t>(number.digits)) /
-                    static_cast<Real>(static_cast<int64_t>(kPowersOfTen[number.scale]));
-  value = number.negative ? -real : real;
-  return true;
-}
+
+  [[gnu::noinline]] bool Long(std::string_view text, double& value) const {
+    constexpr unsigned kMostPlaces = 22;  // so that 53 bits times ten to this fit in 127
+    LongNumeral number;
+    if (!rules.Read(text, number) || number.scale > kMostPlaces) return false;
+    Real real = 0;
+    fast_float::from_chars_advanced(
+        text.data(), text.data() + text.size(), real,
+        fast_float::parse_options(fast_float::chars_format::fixed, rules.mark == ',' ? ',' : '.'));
+    value = real;
+    if (number.digits < kPowersOfTen[kSureDigits]) return true;
+
+    // Would printing it to as many places give these digits?
+    constexpr uint64_t kHiddenBit = uint64_t{1} << 52;
+    const auto bits = std::bit_cast<uint64_t>(value);
+    const int shift = 1075 - static_cast<int>((bits >> 52) & 0x7FF);
+    if (shift < 1 || shift > 120) return false;
+    const Int128 scaled = ((bits & (kHiddenBit - 1)) | kHiddenBit) * kPowersOfTen[number.scale];
+    const Int128 half = Int128{1} << (shift - 1);
+    return (scaled + half) >> shift == number.digits &&
+           (scaled + half - 1) >> shift == number.digits;
+  }
+};
 
 constexpr int kFirstTabledYear = 1800;
 constexpr unsigned kTabledMonths = 400 * 12;
@@ -157,7 +142,7 @@ inline bool ReadPlainDate(const char* text, int64_t& days) {
   return days < start[1];
 }
 
-// YYYY-MM-DD HH:MM:SS[.fffffffff], or with T
+// YYYY-MM-DD HH:MM:SS[.fffffffff], or with T. `nanos` comes in as 0.
 inline bool ReadPlainTimestamp(std::string_view text, int64_t& seconds, int32_t& nanos) {
   constexpr size_t kWhole = 19;
   constexpr uint64_t kColons = 0x0000FF0000FF0000;
@@ -172,7 +157,6 @@ inline bool ReadPlainTimestamp(std::string_view text, int64_t& seconds, int32_t&
     return false;
   }
   seconds = (days * kSecondsPerDay) + (part(0) * 3600) + (part(24) * 60) + part(48);
-  nanos = 0;
   if (text.size() == kWhole) return true;
   if (text[kWhole] != '.' || text.size() == kWhole + 1) return false;
   for (const char c : text.substr(kWhole + 1)) {
@@ -189,59 +173,74 @@ char PlainMark(DecimalMark mark) {
   return mark == DecimalMark::kComma ? ',' : '.';
 }
 
+template <typename Value, typename Read>
+[[gnu::noinline]] void ReadEach(std::span<const std::string_view> texts, Value* values,
+                                std::vector<uint32_t>& others, Read read) {
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (read(texts[i], values[i])) [[likely]] {
+      continue;
+    }
+    values[i] = 0;
+    others.push_back(static_cast<uint32_t>(i));
+  }
+}
+
+template <typename Value, typename Reader>
+void ReadNumbers(std::span<const std::string_view> texts, Value* values,
+                 std::vector<uint32_t>& others, const Reader& reader) {
+  const auto read_each = [&]<bool kSigned>() {
+    ReadEach(texts, values, others, [copy = reader, &reader](std::string_view text, Value& value) {
+      return __builtin_expect(copy.template Short<kSigned>(text, value), 1) != 0 ||
+             (!text.empty() && reader.Long(text, value));
+    });
+  };
+  const bool signs = std::ranges::any_of(texts.first(std::min<size_t>(texts.size(), 6)),
+                                         [](std::string_view text) { return *text.data() == '-'; });
+  signs ? read_each.template operator()<true>() : read_each.template operator()<false>();
+}
+
 }  // namespace
+}  // namespace plain
 
 void ValueParser::ParsePlain(std::span<const std::string_view> texts, Column& column,
                              size_t first_row, std::vector<uint32_t>& others) const {
-  const auto each = [&](auto read) {
-    for (size_t i = 0; i < texts.size(); ++i) {
-      if (!read(texts[i], first_row + i)) [[unlikely]] {
-        others.push_back(static_cast<uint32_t>(i));
-      }
-    }
-  };
+  using namespace plain;
   using Text = std::string_view;
-  int64_t* integers = column.integers.data();
-  const char mark = PlainMark(spelling_.decimal_mark);
-  const auto each_decimal = [&](auto* values) {
-    each([=, precision = type_.precision, scale = type_.scale](Text text, size_t row) {
-      return ReadPlainDecimal(text, mark, precision, scale, values[row]);
-    });
-  };
+  const auto slots = [first_row](auto& buffer) { return buffer.data() + first_row; };
+  const NumberRules rules{PlainMark(spelling_.decimal_mark), spelling_.guessed};
   const bool iso_first = spelling_.date_pattern.empty() && spelling_.timestamp_pattern.empty() &&
                          !(spelling_.guessed && spelling_.offsets);
   switch (type_.kind) {
     case TypeKind::kBoolean:
-      return each([=](Text text, size_t row) {
-        integers[row] = text.size() == 4 ? 1 : 0;
+      return ReadEach(texts, slots(column.integers), others, [](Text text, int64_t& value) {
+        value = text.size() == 4 ? 1 : 0;
         return text == "true" || text == "false";
       });
-    case TypeKind::kDecimal:
-      return storage_ == Storage::kInteger ? each_decimal(integers)
-                                           : each_decimal(column.wide_decimals.data());
+    case TypeKind::kDecimal: {
+      const DecimalReader reader{rules, static_cast<unsigned>(type_.precision),
+                                 static_cast<unsigned>(type_.scale)};
+      return storage_ == Storage::kInteger
+                 ? ReadNumbers(texts, slots(column.integers), others, reader)
+                 : ReadNumbers(texts, slots(column.wide_decimals), others, reader);
+    }
     case TypeKind::kFloat:
-      return each([=, reals = column.reals.data()](Text text, size_t row) {
-        return ReadPlainReal<float>(text, mark, reals[row]);
-      });
+      return ReadNumbers(texts, slots(column.reals), others, RealReader<float>{rules});
     case TypeKind::kDouble:
-      return each([=, reals = column.reals.data()](Text text, size_t row) {
-        return ReadPlainReal<double>(text, mark, reals[row]);
-      });
+      return ReadNumbers(texts, slots(column.reals), others, RealReader<double>{rules});
     case TypeKind::kDate:
-      return each([=](Text text, size_t row) {
-        return iso_first && text.size() == 10 && ReadPlainDate(text.data(), integers[row]);
+      return ReadEach(texts, slots(column.integers), others, [=](Text text, int64_t& days) {
+        return iso_first && text.size() == 10 && ReadPlainDate(text.data(), days);
       });
     case TypeKind::kTimestamp:
-      return each([=, nanos = column.nanos.data()](Text text, size_t row) {
-        return iso_first && ReadPlainTimestamp(text, integers[row], nanos[row]);
-      });
+      return ReadEach(texts, slots(column.integers), others,
+                      [=, nanos = slots(column.nanos)](Text text, int64_t& seconds) mutable {
+                        *nanos = 0;
+                        int32_t& fraction = *nanos++;
+                        return iso_first && ReadPlainTimestamp(text, seconds, fraction);
+                      });
     default:
-      return each([=, largest = static_cast<uint64_t>(LargestInteger())](Text text, size_t row) {
-        PlainNumber number;
-        if (!ReadPlainNumber<false>(text, 0, number)) return false;
-        integers[row] = WithSign(static_cast<int64_t>(number.digits), number.negative);
-        return number.digits <= largest;
-      });
+      return ReadNumbers(texts, slots(column.integers), others,
+                         IntegerReader{{0, spelling_.guessed}, LargestInteger()});
   }
 }
 

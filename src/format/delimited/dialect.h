@@ -16,7 +16,7 @@ struct Dialect {
   std::string escaped_letters;
   // Whether the escape also works on a raw line end. In Hive it does not.
   bool escapes_line_ends = false;
-  // An unquoted field with exactly these bytes is NULL.
+  // A field written as exactly these bytes is NULL; so quoting the text keeps it text.
   std::string null_text;
   // Spaces round an unquoted field are padding.
   bool trim = false;

@@ -21,6 +21,7 @@ char ControlFor(char letter) {
 DecodedField FieldDecoder::Decode(std::string_view raw) {
   const std::string_view bare = WithoutSpaces(raw);
   if (dialect_.quote && bare.starts_with(*dialect_.quote)) {
+    if (bare == dialect_.null_text) return {.null = true};
     const std::string_view rest = bare.substr(1);
     if (rest.empty() || rest.find(*dialect_.quote) != rest.size() - 1 || HasEscape(rest)) {
       return Rewrite(rest, true);
@@ -48,7 +49,13 @@ DecodedField FieldDecoder::Rewrite(std::string_view text, bool quoted) {
   char* const start = block.end();
   char* out = start;
   bool closed = !quoted;
+  const bool only_quotes = quoted && !dialect_.escape;
   for (size_t i = 0; i < text.size(); ++i) {
+    if (only_quotes) {
+      const size_t plain = std::min(text.find(*dialect_.quote, i), text.size() - 1) - i;
+      out += text.copy(out, plain, i);
+      i += plain;
+    }
     char c = text[i];
     const bool last = i + 1 == text.size();
     if (c == dialect_.escape && !last) {

@@ -28,42 +28,71 @@ void ColumnFiller::Fill(const RowRun& run, size_t field, const ValueParser& pars
   const bool base64 = layout_.base64 && type.kind == TypeKind::kBinary;
 
   others_.clear();
-  if (run.has_short_rows || base64 || (is_text && type.kind == TypeKind::kChar)) {
+  const std::string_view* gathered = nullptr;  // set if an empty one of these is a finished NULL
+  if (run.has_short_rows || base64 || type.kind == TypeKind::kChar) {
     others_.resize(count);
     std::iota(others_.begin(), others_.end(), 0);
   } else if (is_text) {
     const std::span<std::string_view> texts(column.texts.data() + first_row, count);
     Gather(run, field, texts.data());
     TakePlainTexts(run, texts, type.kind == TypeKind::kVarchar ? type.length : SIZE_MAX);
+    if (layout_.dialect.null_text.empty()) gathered = texts.data();
   } else {
     values_.resize(count);
     Gather(run, field, values_.data());
     UnquoteValues(run);
+    BlankNullValues();
     parser.ParsePlain(values_, column, first_row, others_);
+    gathered = values_.data();
   }
 
+  if (!column.present.empty()) MarkPresentUpToSize(column);
+  const auto mark_null = [&](size_t row) {
+    if (column.present.size() < column.size) MarkPresentUpToSize(column);
+    column.present[row] = 0;
+  };
   for (const uint32_t position : others_) {
     const size_t row = first_row + position;
+    if (gathered != nullptr && gathered[position].empty()) {
+      mark_null(row);
+      continue;
+    }
     delimited::DecodedField decoded = DecodeField(run, position, field);
     if (decoded.malformed) {
       faults.push_back(
           {position, false,
            StrayQuote(RawField(layout_.dialect, run.text, *run.index, run.rows[position], field))});
-    } else if (decoded.null || (!is_text && Trim(decoded.text).empty())) {
-      if (column.present.size() < column.size) MarkPresentUpToSize(column);
-      column.present[row] = 0;
+    } else if (decoded.null || (!is_text && MeansNoValue(decoded.text))) {
+      mark_null(row);
       parser.Clear(column, row);
     } else {
-      // Hive takes a binary field that is not Base64 as its own bytes.
-      const auto bytes = base64 ? DecodeBase64(decoded.text) : std::nullopt;
-      if (bytes) decoded.text = decoder_.Keep(*bytes);
+      if (base64) decoded.text = FromBase64(decoded.text);
       if (const Misfit misfit = parser.Parse(decoded.text, column, row); misfit != Misfit::kNone) {
         faults.push_back(
             {position, parser.may_guess_again(), parser.Explain(misfit, decoded.text)});
       }
     }
   }
-  if (!column.present.empty()) MarkPresentUpToSize(column);
+}
+
+// Quotes and spaces cannot make a number or date of what means NULL.
+bool ColumnFiller::MeansNoValue(std::string_view text) const {
+  text = Trim(text);
+  return text.empty() || text == layout_.dialect.null_text;
+}
+
+// Hive takes a binary field that is not Base64 as its own bytes.
+std::string_view ColumnFiller::FromBase64(std::string_view text) {
+  const std::optional<std::string> bytes = DecodeBase64(text);
+  return bytes ? decoder_.Keep(*bytes) : text;
+}
+
+void ColumnFiller::BlankNullValues() {
+  const std::string_view null_text = layout_.dialect.null_text;
+  if (null_text.empty()) return;
+  for (std::string_view& value : values_) {
+    if (value == null_text) value.remove_suffix(value.size());
+  }
 }
 
 void ColumnFiller::Gather(const RowRun& run, size_t field, std::string_view* texts) const {
@@ -104,11 +133,7 @@ void ColumnFiller::TakePlainTexts(const RowRun& run, std::span<std::string_view>
 // is then decoded in full.
 void ColumnFiller::UnquoteValues(const RowRun& run) {
   const delimited::Dialect& dialect = layout_.dialect;
-  if (!dialect.null_text.empty()) {
-    for (std::string_view& value : values_) {
-      if (value == dialect.null_text) value.remove_suffix(value.size());
-    }
-  }
+
   if (!run.index->has_quotes || !dialect.quote) return;
   const char quote = *dialect.quote;
   const auto first = std::ranges::find_if_not(values_, &std::string_view::empty);

@@ -43,6 +43,9 @@ class ColumnFiller {
   void Gather(const RowRun& run, size_t field, std::string_view* texts) const;
   void TakePlainTexts(const RowRun& run, std::span<std::string_view> texts, size_t longest);
   void UnquoteValues(const RowRun& run);
+  void BlankNullValues();
+  bool MeansNoValue(std::string_view text) const;
+  std::string_view FromBase64(std::string_view text);
   delimited::DecodedField DecodeField(const RowRun& run, size_t position, size_t field);
 
   const FileLayout& layout_;

@@ -58,8 +58,11 @@ void AddSpellingFacts(const Survey& survey, const std::vector<ColumnRequest>& co
     } else if (kind == TypeKind::kDecimal || StorageOf(column.type) == Storage::kReal) {
       note_if(spelling.decimal_mark == DecimalMark::kComma, "decimal comma");
     } else if (column.guessed && kind == TypeKind::kString) {
-      note_if(profile.IsMostlyNumbers() || profile.IsMostlyMoments(),
-              "text, since not every value is a number or date");
+      if (!profile.IsMostlyNumbers() && !profile.IsMostlyMoments()) continue;
+      const std::string& example = profile.first_text();
+      columns_by_fact["kept as text"].push_back(fmt::format(
+          "{} ({})", names[column.index],
+          example.empty() ? "no other type holds every value" : "it holds " + Excerpt(example)));
     }
   }
   for (const auto& [fact, which] : columns_by_fact) facts.emplace_back(fact, Join(which, ", "));

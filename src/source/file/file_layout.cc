@@ -188,7 +188,7 @@ class LayoutFinder {
     }
     if (role == RowRole::kUnclear) {
       refuse("data.ambiguous_header", "the first row is ambiguous: it may be a header or data",
-             "add --header or --no-header");
+             "add --header or --no-header, or pass over a title with --skip-lines");
     }
   }
 

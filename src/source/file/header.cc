@@ -65,8 +65,8 @@ bool CountsUp(const SampleRow& row) {
 size_t CountExpectedNames(const SampleRow& row, const std::vector<std::string>& expected) {
   std::set<std::string> names;
   for (const std::string& name : expected) names.insert(HiveName(name));
-  return std::ranges::count_if(row.cells,
-                               [&](const Cell& cell) { return names.erase(HiveName(cell.text)) > 0; });
+  return std::ranges::count_if(
+      row.cells, [&](const Cell& cell) { return names.erase(HiveName(cell.text)) > 0; });
 }
 
 }  // namespace
@@ -98,7 +98,8 @@ RowRole RoleOfFirstRow(std::span<const SampleRow> rows, const std::vector<std::s
   if (heads_values) return RowRole::kHeader;
   if (is_stray_value) return known > 0 ? RowRole::kUnclear : RowRole::kData;
   if (known > 0) return RowRole::kHeaderByDefault;
-  return resembles || !expected.empty() ? RowRole::kUnclear : RowRole::kHeaderByDefault;
+  const bool sparse = first.cells.size() > 2 && first.FilledCells() == 1;
+  return resembles || sparse || !expected.empty() ? RowRole::kUnclear : RowRole::kHeaderByDefault;
 }
 
 size_t CountTitleRows(const std::vector<SampleRow>& rows,
@@ -106,9 +107,10 @@ size_t CountTitleRows(const std::vector<SampleRow>& rows,
   const size_t width = UsualWidth(rows);
   const auto header = std::ranges::find_if(rows, [&](const SampleRow& row) {
     const size_t filled = row.FilledCells();
-    return filled > 1 && (row.cells.size() < width ? filled + 1 == width && row.cells.size() == filled &&
-                                                         rows.back().cells.back().blank
-                                                   : 2 * filled > width);
+    return filled > 1 &&
+           (row.cells.size() < width ? filled + 1 == width && row.cells.size() == filled &&
+                                           rows.back().cells.back().blank
+                                     : 2 * filled > width);
   });
   if (header == rows.begin() || header == rows.end()) return 0;
   const size_t count = header - rows.begin();
@@ -122,8 +124,8 @@ size_t CountTitleRows(const std::vector<SampleRow>& rows,
   const bool one_cell_each = std::all_of(rows.begin(), header, [](const SampleRow& row) {
     return row.FilledCells() == 1 && !row.cells[0].text.empty();
   });
-  const bool prose = top.cells[0].text.find(' ') != std::string::npos || header->follows_empty_row ||
-                     (width > 2 && top.cells.size() == 1);
+  const bool prose = top.cells[0].text.find(' ') != std::string::npos ||
+                     header->follows_empty_row || (width > 2 && top.cells.size() == 1);
   return role == RowRole::kHeaderByDefault && one_cell_each && prose && !sparse_data ? count : 0;
 }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/strings.h"
 #include "column/moment_text.h"
 #include "source/file/text_reader.h"
 
@@ -24,9 +25,9 @@ std::vector<Spelling> SettleSpellings(const std::vector<ColumnProfile>& profiles
   const auto own_mark = [&](const ColumnProfile& profile) {
     const std::optional<DecimalMark> mark = profile.decimal_mark();
     // Between commas, "1,2" is a list more often than a number; 10.200.100.250 is an address.
-    const bool doubtful = mark == DecimalMark::kComma && delimiter != ";" &&
-                          !(delimiter == "," ? profile.has_typical_decimal_commas()
-                                             : profile.has_decimal_commas());
+    const bool doubtful =
+        mark == DecimalMark::kComma && delimiter != ";" &&
+        !(delimiter == "," ? profile.has_typical_decimal_commas() : profile.has_decimal_commas());
     return doubtful ? std::nullopt : mark;
   };
   std::set<DecimalMark> marks;
@@ -65,13 +66,15 @@ Spelling GivenSpelling(const TextOptions& options) {
   Spelling spelling{.date_pattern = CompileTimePattern(options.date_format),
                     .timestamp_pattern = CompileTimePattern(options.timestamp_format)};
   if (options.decimal_mark) {
-    spelling.decimal_mark = *options.decimal_mark == ',' ? DecimalMark::kComma : DecimalMark::kPoint;
+    spelling.decimal_mark =
+        *options.decimal_mark == ',' ? DecimalMark::kComma : DecimalMark::kPoint;
   }
   return spelling;
 }
 
 Survey SurveyText(TextFiles& files, bool whole, Runtime& runtime) {
   const std::string& delimiter = files.FirstLayout().dialect.delimiter;
+  const std::string_view null_text = files.FirstLayout().dialect.null_text;
   const size_t width = files.column_names().size();
   TextReading reading{.end_file = files.files().size(),
                       .columns = std::vector<size_t>(width),
@@ -91,11 +94,14 @@ Survey SurveyText(TextFiles& files, bool whole, Runtime& runtime) {
     if (survey.whole) break;
     runtime.workers().ForEach(width, [&](size_t column) {
       ColumnProfile profile = survey.profiles[column];  // neighbours would share cache lines
-      for (const std::string_view text : batch->columns[column].texts) profile.Add(text, given);
+      for (const std::string_view text : batch->columns[column].texts) {
+        if (Trim(text) != null_text) profile.Add(text, given);
+      }
       survey.profiles[column] = profile;
     });
     rows += batch->rows;
-    if (whole) runtime.Advance({.phase = "inferring", .rows = rows, .bytes_done = reader->BytesRead()});
+    if (whole)
+      runtime.Advance({.phase = "inferring", .rows = rows, .bytes_done = reader->BytesRead()});
   }
   survey.spellings = SettleSpellings(survey.profiles, files.rules().options, delimiter);
   return survey;

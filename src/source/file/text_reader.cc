@@ -1,8 +1,11 @@
 #include "source/file/text_reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "base/strings.h"
 #include "base/workers.h"
 #include "format/delimited/scanner.h"
 #include "source/file/piece_parser.h"
@@ -10,6 +13,20 @@
 
 namespace beehaul::text {
 namespace {
+
+// Such a row may be data, so it is loaded; but if it is not, it doubles every sum.
+void WarnOfTotals(const Batch& batch, const Runtime& runtime) {
+  if (batch.rows < 2) return;
+  const RowOrigin last = batch.origins->Locate(batch.rows - 1);
+  const std::string start = Lowercase(last.record.substr(last.record.starts_with('"') ? 1 : 0, 16));
+  for (const std::string_view word : {"total", "grand total", "sum", "summe", "合计", "总计"}) {
+    if (!start.starts_with(word) || start.find_first_of(",;:|\t\"", word.size()) != word.size())
+      continue;
+    runtime.Tell(NoticeLevel::kWarning,
+                 fmt::format("{}, line {}: the last row looks like totals, but is loaded as data",
+                             last.source, last.line));
+  }
+}
 
 // Each piece is parsed on the guess that it starts with a row. Only here, in order, is that known:
 // if the piece before left a row unfinished, the two are joined and parsed again.
@@ -83,10 +100,11 @@ class TextReader final : public BatchReader {
       return;
     }
     const uint64_t cut = cutter_->stored_bytes_read();
-    parsing_.Push([pending = std::move(*pending), plan = plan_, first = std::exchange(first_, false),
-                   read = bytes_before_file_ + (length > 0 ? std::min(cut, length) : cut)]() mutable {
-      return Parsed{ParsePiece(pending.Take(plan->layout->dialect), *plan), plan, first, read};
-    });
+    parsing_.Push(
+        [pending = std::move(*pending), plan = plan_, first = std::exchange(first_, false),
+         read = bytes_before_file_ + (length > 0 ? std::min(cut, length) : cut)]() mutable {
+          return Parsed{ParsePiece(pending.Take(plan->layout->dialect), *plan), plan, first, read};
+        });
   }
 
   bool OpenNextFile() {
@@ -103,7 +121,8 @@ class TextReader final : public BatchReader {
                   .parsers = std::make_shared<const std::vector<ValueParser>>()};
     if (!file.field_of_column.empty()) {
       plan.parsers = parsers_;
-      for (const size_t column : reading_.columns) plan.fields.push_back(file.field_of_column[column]);
+      for (const size_t column : reading_.columns)
+        plan.fields.push_back(file.field_of_column[column]);
     }
     plan_ = std::make_shared<const FilePlan>(std::move(plan));
     cutter_ = std::move(file.cutter);
@@ -138,9 +157,12 @@ class TextReader final : public BatchReader {
     if (rest.size() >= delimited::kMaxRowBytes) {
       throw RowTooLong(layout.file, lines_ + 1, parsed.ends_in_quotes);
     }
-    if (!rest.empty() && parsed.rows->piece.last) throw UnfinishedRow(layout.file, lines_ + 1, rest);
+    if (!rest.empty() && parsed.rows->piece.last)
+      throw UnfinishedRow(layout.file, lines_ + 1, rest);
     unfinished_.append(rest);
     scanned_ = rest.size();
+
+    if (parsed.rows->piece.last && reading_.warns) WarnOfTotals(parsed.batch, runtime_);
 
     const size_t slots = parsed.batch.rows * (parsers_->size() + 1);
     piece_memory_ = parsed.rows->piece.bytes.capacity() + (slots * sizeof(std::string_view)) +

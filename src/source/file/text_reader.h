@@ -16,6 +16,7 @@ struct TextReading {
   std::vector<ValueParser> parsers;  // one for each of those
   bool keep_pipes = false;
   bool read_ahead = true;
+  bool warns = false;
 };
 
 // Parses pieces in parallel and hands them on in order. Must not outlive `files`.

@@ -111,6 +111,7 @@ class TextSource final : public FileRunSource {
       reading.parsers.emplace_back(column.type, std::move(spelling));
       reading.keep_pipes |= guessed_ && !guess_is_final_;
     }
+    reading.warns = true;
     requested_ = columns;
     return ReadText(files_, std::move(reading), runtime_);
   }

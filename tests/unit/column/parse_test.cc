@@ -44,6 +44,9 @@ TEST(ValueParser, StoresExactlyOrRefuses) {
       {"decimal(5,2)", "1.005", "data.too_precise"},
       {"decimal(9,2)", "12,34,567.5", "1234567.50"},
       {"decimal(5,2)", "1.25E+2", "125.00"},
+      {"decimal(5,2)", "(42.10)", "-42.10"},
+      {"decimal(5,2)", "42.10-", "-42.10"},
+      {"decimal(5,2)", "４２．１", "42.10"},
       {"double", "0.10000000000000001", "0.1"},
       {"double", "9007199254740993", "data.too_precise"},
       {"double", "1e400", "data.out_of_range"},
@@ -93,6 +96,12 @@ std::string NearlyPlainText(std::mt19937& random) {
                                         "-1234.56",
                                         "12345678",
                                         "1234567890123456",
+                                        "123456789012345678",
+                                        "0.30000000000000004",
+                                        "-1844.6744073709551",
+                                        "3.1415927",
+                                        "12345678901234567890.123456789012345678",
+                                        "9007199254740.993",
                                         "true",
                                         "1,5",
                                         "99.999",
@@ -117,7 +126,8 @@ TEST(ValueParser, FastPathAgreesWithTheFullOne) {
     const Type type = Type::Parse(name);
     int plain = 0;
     for (int i = 0; i < 10'000; ++i) {
-      const Spelling spelling{.decimal_mark = static_cast<DecimalMark>(i % 4), .guessed = true};
+      const Spelling spelling{.decimal_mark = static_cast<DecimalMark>(i % 4),
+                              .guessed = i % 5 > 1};
       const std::string text = NearlyPlainText(random);
       const std::string padded = text + std::string(kBufferPadding, "-1."[i % 3]);
       const std::string_view view(padded.data(), text.size());

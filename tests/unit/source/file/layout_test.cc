@@ -50,6 +50,7 @@ TEST(Layout, DoubtNamesTheFlag) {
   EXPECT_SAYS(Refusal("city,2023,2024\nOslo,5,6\n"), "--no-header");
   EXPECT_SAYS(Refusal("A001,Ann\nA002,Bo\n"), "--no-header");
   EXPECT_SAYS(Refusal("Ann,Oslo\nBo,Rome\n", {}, "name string, city string"), "--no-header");
+  EXPECT_SAYS(Refusal("group,,\nname,city,land\nAnn,Oslo,Norway\n"), "--skip-lines");
   EXPECT_SAYS(Refusal("Report\n1,Ann\n2,Bo\n"), "--skip-lines");
   EXPECT_SAYS(Refusal("id|+|name\n1|+|Ann\n"), "--delimiter '|+|'");
   EXPECT_SAYS(Refusal("id~|~name\n1~|~Ann\n"), "--delimiter '~|~'");
@@ -78,6 +79,8 @@ TEST(Layout, NullIsNotTheEmptyString) {
   EXPECT_EQ(Load("n,s\n1,\n2,\"\"\n\"\",x\n").rows, (Lines{"1|NULL", "2|", "NULL|x"}));
   const Loaded loaded = Load("n,s\n-1,\n2,\"-1\"\n", {.null_text = "-1"}, "n int, s string");
   EXPECT_EQ(loaded.rows, (Lines{"NULL|", "2|-1"}));
+  EXPECT_EQ(Load("n,s\n\"1\",\"\"\n", {.null_text = "\"\""}).rows, Lines{"1|NULL"});
+  EXPECT_EQ(Load("n,s\n\"1\",a\n\"-\",b\n", {.null_text = "-"}).rows, (Lines{"1|a", "NULL|b"}));
 }
 
 TEST(Layout, HeadingsBecomeDistinctHiveNames) {
