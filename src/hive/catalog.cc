@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/percent_encoding.h"
 #include "base/strings.h"
@@ -17,14 +18,15 @@ std::string TextAt(const Row& row, size_t index) {
   return index < row.size() ? row[index].value_or("") : "";
 }
 
+// Hive prints a path's own characters, and so does Spark since 3.5.6 (SPARK-51307).
+bool DescribesLocationsAsUris(const ServerInfo& server) {
+  return server.product == Product::kSpark &&
+         std::tuple(server.major, server.minor, server.patch) < std::tuple(3, 5, 6);
+}
+
 }  // namespace
 
 bool Catalog::IsSpark() { return client_.server().product == Product::kSpark; }
-
-// Spark prints a location as a URI, where Hive prints the path's own characters.
-std::string Catalog::PlainLocation(const std::string& printed) {
-  return IsSpark() ? PercentDecode(printed) : printed;
-}
 
 std::optional<std::string> Catalog::QueryJson(const std::string& statement) {
   if (json_refused_ || client_.server().product != Product::kHive) return std::nullopt;
@@ -63,7 +65,9 @@ Table Catalog::DescribeObject(const TableName& name, const std::string& partitio
     table = ParseJsonDescription(*text);
   if (!table) {
     table = ParseFormattedDescription(client_.Query("DESCRIBE FORMATTED " + object));
-    table->storage.location = PlainLocation(table->storage.location);
+    if (DescribesLocationsAsUris(client_.server())) {
+      table->storage.location = PercentDecode(table->storage.location);
+    }
     if (!IsSpark() && partition.empty() && table->storage.format() == StorageFormat::kText) {
       const std::vector<Row> create_table = client_.Query("SHOW CREATE TABLE " + object);
       RestoreExactValues(create_table, table->storage.serde_properties);
@@ -119,7 +123,7 @@ std::string Catalog::DatabaseLocation(const std::string& database) {
   std::string location;
   for (const Row& row : client_.Query("DESCRIBE DATABASE " + QuoteName(database))) {
     if (!IsSpark() && location.empty()) location = TextAt(row, 2);
-    if (IsSpark() && TextAt(row, 0) == "Location") location = PlainLocation(TextAt(row, 1));
+    if (IsSpark() && TextAt(row, 0) == "Location") location = PercentDecode(TextAt(row, 1));
   }
   // Hive 3 describes the folder of managed tables, and puts external ones under a root of their
   // own.

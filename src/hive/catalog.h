@@ -44,7 +44,6 @@ class Catalog {
 
  private:
   bool IsSpark();
-  std::string PlainLocation(const std::string& printed);
   // The statement's output as JSON, where the server can give that.
   std::optional<std::string> QueryJson(const std::string& statement);
   // The table, or the partition that a PartitionClause() names.

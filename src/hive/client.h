@@ -32,6 +32,7 @@ struct ServerInfo {
   std::string version;  // "4.0.1", "3.1.3000.7.1.9.0-387"
   int major = 0;        // 0 when unknown
   int minor = 0;
+  int patch = 0;
   std::string address;  // the server that answered: "host:10000"
   std::string user;     // who we logged in as
 };

@@ -1,5 +1,6 @@
 #include "hive/connect.h"
 
+#include <array>
 #include <charconv>
 
 #include "base/strings.h"
@@ -103,9 +104,12 @@ class ThriftClient final : public Client {
     server_.name = ServerWords(AskInfo(kInfoProductName).value.text);
     server_.version = ServerWords(AskInfo(kInfoProductVersion).value.text);
     server_.product = ProductNamed(server_.name);
-    const char* end = server_.version.data() + server_.version.size();
-    const char* dot = std::from_chars(server_.version.data(), end, server_.major).ptr;
-    if (dot != end) std::from_chars(dot + 1, end, server_.minor);
+    std::vector<std::string_view> parts = SplitAt(server_.version, '.');
+    parts.resize(3);
+    const std::array numbers = {&server_.major, &server_.minor, &server_.patch};
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      std::from_chars(parts[i].data(), parts[i].data() + parts[i].size(), *numbers[i]);
+    }
   }
 
   wire::InfoReply AskInfo(int32_t subject) {

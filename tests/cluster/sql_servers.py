@@ -41,14 +41,16 @@ def _running(home: Home, kind: str, command: Callable[[int, Path], Command]) -> 
     shutil.rmtree(annex.root)
 
 
-def _hiveconf(port: int, folder: Path, settings: Mapping[str, object]) -> list[str]:
-    own = {
+def _own_settings(port: int, folder: Path) -> dict[str, object]:
+    return {
         "javax.jdo.option.ConnectionURL": f"jdbc:derby:{folder}/metastore;create=true",
         "hive.server2.thrift.port": port,
         "hive.server2.thrift.http.port": port,
-        **settings,
     }
-    return [word for key, value in own.items() for word in ("--hiveconf", f"{key}={value}")]
+
+
+def _flags(flag: str, settings: Mapping[str, object]) -> list[str]:
+    return [word for key, value in settings.items() for word in (flag, f"{key}={value}")]
 
 
 @contextmanager
@@ -57,7 +59,8 @@ def hive_server(home: Home, settings: Mapping[str, object]) -> Iterator[int]:
     main = "org.apache.hive.service.server.HiveServer2"
 
     def command(port: int, folder: Path) -> Command:
-        return jars.java(home, f"hive{home.options.hive}", main, *_hiveconf(port, folder, settings))
+        flags = _flags("--hiveconf", {**_own_settings(port, folder), **settings})
+        return jars.java(home, f"hive{home.options.hive}", main, *flags)
 
     with _running(home, "hs2", command) as port:
         yield port
@@ -109,9 +112,7 @@ def spark_server(home: Home) -> Iterator[int]:
             "spark.sql.shuffle.partitions": 1,
             "spark.sql.warehouse.dir": f"/warehouse/external/{folder.name}",
             "spark.hadoop.hive.execution.engine": "mr",
-            "spark.hadoop.javax.jdo.option.ConnectionURL": (
-                f"jdbc:derby:{folder}/metastore;create=true"
-            ),
+            **{f"spark.hadoop.{key}": value for key, value in _own_settings(port, folder).items()},
         }
         return jars.java(
             home,
@@ -119,9 +120,8 @@ def spark_server(home: Home) -> Iterator[int]:
             "org.apache.spark.deploy.SparkSubmit",
             *("--master", "local[1]"),
             *("--class", "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"),
-            *(word for key, value in spark.items() for word in ("--conf", f"{key}={value}")),
+            *_flags("--conf", spark),
             "spark-internal",
-            *_hiveconf(port, folder, {}),
         )
 
     with _running(home, "spark", command) as port:

@@ -107,7 +107,8 @@ TEST_F(CatalogTest, KnowsWhatExistsAndWhere) {
   EXPECT_EQ(test::ErrorOf([&] { catalog_.DatabaseLocation(database_ + "_not"); }).code(),
             kDatabaseNotFound);
 
-  const NewTable plain{name_, Schema::Parse("`select` int, d decimal(9,2)")};
+  NewTable plain{name_, Schema::Parse("`select` int, d decimal(9,2)")};
+  if (is_spark()) plain.location = catalog_.DatabaseLocation(database_) + "/t";
   client_.Execute(CreateTable(plain));
   EXPECT_EQ(test::ErrorOf([&] { client_.Execute(CreateTable(plain)); }).code(), kAlreadyExists);
   client_.Execute(fmt::format("CREATE VIEW {}.v AS SELECT d FROM {}", database_, QuoteName(name_)));
