@@ -40,7 +40,10 @@ def test_a_flag_beats_a_variable_beats_the_profile_beats_the_xml(beehaul, profil
     assert settings["keytab"] == ("typed", "command line")
     assert settings["principal"] == ("p", "BEEHAUL_PRINCIPAL")
     assert settings["hive-user"] == ("from-profile", 'profile "prod"')
-    assert settings["hive-url"] == ("jdbc:hive2://localhost:10000/", f"{tmp_path}/conf/hive-site.xml")
+    assert settings["hive-url"] == (
+        "jdbc:hive2://localhost:10000/",
+        f"{tmp_path}/conf/hive-site.xml",
+    )
     assert "threads" not in settings
 
     profiles.write_text(PROFILES + 'hive-url = "jdbc:hive2://localhost:1/db"')
@@ -53,7 +56,9 @@ def test_the_default_profile_applies_unless_another_or_none_is_named(beehaul, pr
     assert "threads" not in shown(beehaul, "--profile", "")
 
 
-@pytest.mark.parametrize("url", ["jdbc:hive2://localhost/;password=hunter2", "oops;password=hunter2"])
+@pytest.mark.parametrize(
+    "url", ["jdbc:hive2://localhost/;password=hunter2", "oops;password=hunter2"]
+)
 def test_secrets_are_hidden(beehaul, profiles, url):
     run = beehaul("config", "show", "--profile", "prod", env={"BEEHAUL_HIVE_URL": url})
     assert "hive.server2.keystore.password" in run.out and "BEEHAUL_HIVE_URL" in run.out

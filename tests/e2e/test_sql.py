@@ -33,8 +33,20 @@ def test_values_of_every_type_as_text_and_json(beehaul, any_hive):
         "2024-02-29\t1969-12-31 23:59:58.5\tA\t[1,2]\n"
     )
     columns, row, result = run("sql", EVERY_TYPE, "--json").records
-    assert [column["type"] for column in columns["columns"]][:3] == "boolean tinyint smallint".split()
-    assert row["values"][:9] == [True, -127, 32767, -(2**63), "0.1", "1.0E300", "12.5", "a\tb\nc\\ 中", None]
+    assert [column["type"] for column in columns["columns"]][
+        :3
+    ] == "boolean tinyint smallint".split()
+    assert row["values"][:9] == [
+        True,
+        -127,
+        32767,
+        -(2**63),
+        "0.1",
+        "1.0E300",
+        "12.5",
+        "a\tb\nc\\ 中",
+        None,
+    ]
     assert row["values"][11] == "41"
     assert result["rows"] == 1
     assert result["server"].startswith(f"Apache Hive {any_hive.options.hive}.")
@@ -42,14 +54,18 @@ def test_values_of_every_type_as_text_and_json(beehaul, any_hive):
 
 def test_statements_share_a_session_and_stop_at_the_first_failure(beehaul, hive4, unique):
     run = beehaul.on(hive4)
-    script = f"create database {unique}; use {unique}; -- a; note\ncreate external table t(s string);"
+    script = (
+        f"create database {unique}; use {unique}; -- a; note\ncreate external table t(s string);"
+    )
     failed = run("sql", script, "select ';' s", "select * from nope", "drop table t", code=12)
     assert failed.out == ";\n"
     assert "error[hive.table_not_found]" in failed.err and "statement 5 of 6" in failed.err
     assert hive4.sql(f"show tables in {unique}") == [["t"]]
     run("sql", f"drop table {unique}.t", "--dry-run")
     assert run("sql", f"select s from {unique}.t", "--header").out == "s\n"
-    assert run("sql", "selec 1", "--json", code=2).result["error"]["code"] == "hive.statement_refused"
+    assert (
+        run("sql", "selec 1", "--json", code=2).result["error"]["code"] == "hive.statement_refused"
+    )
 
 
 def test_many_rows_arrive_once_and_in_order(beehaul, hive4):
@@ -111,7 +127,9 @@ def test_a_password_server_needs_no_kerberos(beehaul, hive4_do_as):
 
 
 @pytest.mark.parametrize("hang_up", [True, False])
-def test_a_lost_reply_is_reported_and_the_statement_is_not_repeated(beehaul, hive4, unique, hang_up):
+def test_a_lost_reply_is_reported_and_the_statement_is_not_repeated(
+    beehaul, hive4, unique, hang_up
+):
     with relay_to(hive.port(hive4.home), b"create database", hang_up) as relay:
         url = f"jdbc:hive2://localhost:{relay.port}/;principal={hive.PRINCIPAL}"
         url += "" if hang_up else ";socketTimeout=3000"

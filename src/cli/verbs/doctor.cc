@@ -1,0 +1,47 @@
+#include "beehaul/doctor.h"
+
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "cli/flags/cluster_flags.h"
+#include "cli/verb.h"
+
+namespace beehaul::cli {
+namespace {
+
+std::string_view OutcomeWord(DoctorCheck::Outcome outcome) {
+  if (outcome == DoctorCheck::Outcome::kPassed) return "ok";
+  return outcome == DoctorCheck::Outcome::kSkipped ? "skipped" : "failed";
+}
+
+void RunDoctor(const Invocation& invocation, Console& console) {
+  const auto show = [&](const DoctorCheck& check) {
+    const std::string_view outcome = OutcomeWord(check.outcome);
+    console.Item("check", {{"name", check.name}, {"status", outcome}, {"detail", check.detail}},
+                 fmt::format("{:<8} {:<14} {}\n", outcome, check.name, check.detail));
+    console.Flush();
+  };
+  const DoctorReport report = Doctor({.cluster = ReadClusterOptions(invocation),
+                                      .round_trip = invocation.Switch("round-trip"),
+                                      .dry_run = invocation.dry_run(),
+                                      .on_check = show},
+                                     console.control());
+  console.Finish({{"checks", report.checks.size()}}, "Nothing is wrong.");
+}
+
+const VerbRegistration kDoctorVerb([] {
+  return Verb{
+      "doctor",
+      120,
+      "Check each step on the way to the cluster, and explain the first that fails",
+      "",
+      {"beehaul doctor --conf conf/ --keytab etl.keytab",
+       "beehaul doctor --profile prod --round-trip"},
+      {{"Checks",
+        {{"round-trip", "", "Also load awkward values into a scratch table and read them back"}}},
+       ClusterFlags()},
+      RunDoctor};
+});
+
+}  // namespace
+}  // namespace beehaul::cli
