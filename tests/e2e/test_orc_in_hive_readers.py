@@ -14,7 +14,7 @@ STRIDE = 1000
 SCHEMA = (
     "id int, name string, price decimal(20,3), part decimal(2,2), day date, moment timestamp, "
     "ratio double, wild bigint, flag boolean, small tinyint, early string, code char(4), "
-    "shuffled int"
+    "shuffled int, tag string"
 )
 NAMES = [column.split()[0] for column in SCHEMA.split(", ")]
 START = datetime(2024, 8, 29, 4)
@@ -31,7 +31,7 @@ def make_rows():
             n,
             f"名{n // 10:04}",
             Decimal(n - 1) / 1000,
-            Decimal(n % 100) / 100,
+            Decimal(n % 99 + 1) / 100,
             date(1990, 1, 1) + timedelta(n),
             START + timedelta(hours=n // STRIDE * 1000, seconds=n % STRIDE * 60),
             n + 0.5,
@@ -41,6 +41,7 @@ def make_rows():
             f"only {n}" if n < 1500 else None,
             f"c{n // STRIDE}",
             shuffled[n],
+            f"tag {shuffled[n]}",
         ]
         for n in range(count)
     ]
@@ -85,7 +86,7 @@ def make_file(program_path, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def indexed(make_file):
-    return make_file("--index-stride", STRIDE, "--bloom", "shuffled,name,price,day,ratio")
+    return make_file("--index-stride", STRIDE, "--bloom", "shuffled,tag,name,price,day,ratio")
 
 
 @pytest.fixture
@@ -138,10 +139,20 @@ def test_a_time_that_the_readers_zone_skipped_is_found(found, indexed, reader):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("reader", READERS)
-def test_bloom_filters_lose_no_row(found, indexed, reader):
-    rows = found(reader, indexed, filter_on("shuffled", 2500))
-    assert lines_of(ROWS)[2500] in rows
-    assert reader in ("hive1.2", "hive2.1") or len(rows) < len(ROWS)
+def test_bloom_filters_skip_groups_and_lose_no_row(found, indexed, reader):
+    for column in ("shuffled", "tag"):
+        rows = found(reader, indexed, filter_on(column, 2500))
+        assert lines_of(ROWS)[2500] in rows
+        assert len(rows) < len(ROWS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reader", READERS)
+def test_zero_in_a_decimal_with_no_whole_digits(found, make_file, reader):
+    rows = [[*row[:3], part, *row[4:]] for row, part in zip(ROWS, ["0.00", "0.01"], strict=False)]
+    # Hive 1.2 counts the 0 before the point as a digit too many, whoever wrote the file.
+    zero = "NULL" if reader == "hive1.2" else "0"
+    assert [row[3] for row in found(reader, make_file(rows=rows))] == [zero, "0.01"]
 
 
 @pytest.mark.slow
@@ -156,7 +167,9 @@ def test_seeking_across_small_stripes_and_chunks(found, make_file, reader, codec
 @pytest.mark.slow
 @pytest.mark.parametrize(("reader", "codec"), [("hive2.3", "lz4"), ("hive4", "zstd")])
 def test_newer_codecs(found, make_file, reader, codec):
-    assert found(reader, make_file("--codec", codec)) == lines_of(ROWS)
+    file = make_file("--codec", codec, "--bloom", "tag", "--index-stride", STRIDE)
+    assert found(reader, file) == lines_of(ROWS)
+    assert found(reader, file, filter_on("tag", 2500)) == group_of(2500)
 
 
 @pytest.mark.parametrize("reader", READERS)

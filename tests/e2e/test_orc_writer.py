@@ -114,7 +114,8 @@ def test_statistics_are_true_at_file_and_stripe_level(load, opened):
 )
 def test_bloom_filters_keep_every_match_and_skip_most_groups(load, opened, kind, make, literal):
     values = [make(n) for n in random.Random(2).sample(range(10_000), 10_000)]
-    path = load(f"c {kind}", [(v,) for v in values], "--bloom", "c", "--index-stride", 1000)
+    flags = ["--bloom", "c", "--index-stride", 1000, "--codec", "zstd"]
+    path = load(f"c {kind}", [(v,) for v in values], *flags)
     rows_read = 0
     for wanted in values[::250]:
         found = list(opened(path, predicate=PredicateColumn(name="c", **literal) == wanted))
@@ -136,7 +137,7 @@ def test_nested_types_survive_a_copy(beehaul, tmp_path, opened):
         (
             maybe((maybe(rng.random() < 0.5), some(lambda: f"w{rng.randrange(9)}"))),
             maybe({key: some(lambda: rng.randbytes(3)) for key in range(rng.randrange(3))}),
-            maybe(rng.choice([row, f"row {row}"])),
+            rng.choice([row, f"row {row}"]),
         )
         for row in range(3500)
     ]

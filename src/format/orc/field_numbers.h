@@ -44,7 +44,7 @@ inline constexpr uint32_t kPositions = 1, kStatistics = 2;  // within each entry
 }  // namespace row_index
 namespace bloom {
 inline constexpr uint32_t kFilters = 1;
-inline constexpr uint32_t kHashCount = 1, kUtf8Bits = 3;  // within each filter
+inline constexpr uint32_t kHashCount = 1, kWords = 2, kUtf8Bits = 3;  // within each filter
 }  // namespace bloom
 // Within each typed message, fields count from 1 in the order that statistics.h lists them.
 namespace statistics {

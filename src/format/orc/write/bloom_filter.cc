@@ -52,6 +52,8 @@ void BloomFilter::Merge(const BloomFilter& other) {
   for (size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
 }
 
+void BloomFilter::Saturate() { words_.assign(words_.size(), ~uint64_t{0}); }
+
 void BloomFilter::AddHash(uint64_t hash) {
   const auto bits = static_cast<uint32_t>(words_.size() * 64);
   auto combined = static_cast<uint32_t>(hash);

@@ -21,6 +21,10 @@ class BloomFilter {
   // `other` has the same size.
   void Merge(const BloomFilter& other);
 
+  // From now on every value may be present.
+  void Saturate();
+
+  const std::vector<uint64_t>& words() const { return words_; }
   std::string_view bytes() const {
     return {reinterpret_cast<const char*>(words_.data()), words_.size() * sizeof(uint64_t)};
   }

@@ -21,6 +21,13 @@ struct FilePlan {
   FilePlan(const FilePlan&) = delete;
   FilePlan& operator=(const FilePlan&) = delete;
 
+  // Hive before 2.3 cannot read a file that has the newer kind, which is the only one that the C++
+  // reader uses. So that kind is kept for the codecs that those releases cannot read anyway.
+  StreamKind bloom_stream() const {
+    const bool newer = options.codec == Codec::kLz4 || options.codec == Codec::kZstd;
+    return newer ? StreamKind::kBloomFilterUtf8 : StreamKind::kBloomFilter;
+  }
+
   Type root;
   OrcOptions options;
   Provenance provenance;

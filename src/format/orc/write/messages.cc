@@ -124,13 +124,17 @@ std::string RowIndexMessage(std::span<const IndexEntry> entries) {
   return bytes;
 }
 
-std::string BloomIndexMessage(std::span<const BloomFilter* const> filters) {
+std::string BloomIndexMessage(std::span<const BloomFilter* const> filters, StreamKind kind) {
   std::string bytes;
   pbf_writer index(bytes);
   for (const BloomFilter* filter : filters) {
     pbf_writer message(index, field::bloom::kFilters);
     message.add_uint32(field::bloom::kHashCount, BloomFilter::kHashCount);
-    message.add_bytes(field::bloom::kUtf8Bits, filter->bytes().data(), filter->bytes().size());
+    if (kind == StreamKind::kBloomFilterUtf8) {
+      message.add_bytes(field::bloom::kUtf8Bits, filter->bytes().data(), filter->bytes().size());
+    } else {
+      for (const uint64_t word : filter->words()) message.add_fixed64(field::bloom::kWords, word);
+    }
   }
   return bytes;
 }

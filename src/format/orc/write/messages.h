@@ -18,7 +18,7 @@ struct IndexEntry {
 };
 
 std::string RowIndexMessage(std::span<const IndexEntry> entries);
-std::string BloomIndexMessage(std::span<const BloomFilter* const> filters);
+std::string BloomIndexMessage(std::span<const BloomFilter* const> filters, StreamKind kind);
 std::string StripeFooterMessage(const StripeFooter& footer);
 
 // The file's metadata section is these, one for each stripe, end to end.

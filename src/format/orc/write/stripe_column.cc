@@ -55,7 +55,7 @@ class FlagJoiner {
 class ColumnJoiner {
  public:
   ColumnJoiner(std::span<EncodedSlice> slices, uint32_t number, const FilePlan& plan)
-      : column_(plan.columns[number]), options_(plan.options) {
+      : column_(plan.columns[number]), options_(plan.options), bloom_stream_(plan.bloom_stream()) {
     for (EncodedSlice& slice : slices) {
       ColumnSlice& part = slice.columns[number];
       if (slice.starts_group) {
@@ -191,8 +191,8 @@ class ColumnJoiner {
     filters.reserve(groups_.size());
     for (const auto& group : groups_) filters.push_back(&group.front()->bloom);
     result_.index_streams.push_back(
-        Whole(StreamKind::kBloomFilterUtf8, {BloomIndexMessage(filters), options_}));
-    result_.encoding.bloom_encoding = 1;
+        Whole(bloom_stream_, {BloomIndexMessage(filters, bloom_stream_), options_}));
+    result_.encoding.bloom_encoding = bloom_stream_ == StreamKind::kBloomFilterUtf8 ? 1 : 0;
   }
 
   StripeColumn::Stream Whole(StreamKind kind, Piece piece) const {
@@ -203,6 +203,7 @@ class ColumnJoiner {
 
   const ColumnPlan& column_;
   const OrcOptions& options_;
+  const StreamKind bloom_stream_;
   std::vector<ColumnSlice*> slices_;
   std::vector<std::vector<ColumnSlice*>> groups_;
   std::vector<IndexEntry> entries_;

@@ -65,6 +65,18 @@ std::optional<SliceDictionary> TryDictionary(Texts texts) {
   return dictionary;
 }
 
+void FillBloom(Texts texts, StreamKind stream, BloomFilter& bloom) {
+  for (const std::string_view text : texts) {
+    // Old readers look a text up in their machine's character set, and agree only on ASCII.
+    if (stream == StreamKind::kBloomFilter &&
+        std::ranges::any_of(text, [](char c) { return (c & 0x80) != 0; })) {
+      bloom.Saturate();
+      return;
+    }
+    bloom.Add(text);
+  }
+}
+
 }  // namespace
 
 uint64_t EncodeDirectly(Texts texts, const OrcOptions& options, ColumnSlice& out) {
@@ -107,9 +119,7 @@ void EncodeTexts(Texts texts, const ColumnPlan& column, const FilePlan& plan, Co
     statistics.sum = sum;
     out.statistics.typed = std::move(statistics);
   }
-  if (column.bloom) {
-    for (const std::string_view text : every_value) out.bloom.Add(text);
-  }
+  if (column.bloom) FillBloom(every_value, plan.bloom_stream(), out.bloom);
 }
 
 std::vector<std::string_view> EntriesOf(const SliceDictionary& dictionary) {
