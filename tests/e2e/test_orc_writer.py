@@ -83,7 +83,7 @@ def test_statistics_are_true_at_file_and_stripe_level(load, opened):
         (rng.randint(-(10**9), 10**9), Decimal(rng.randint(-999, 999)) / 100, f"k{rng.random()}")
         for _ in range(5000)
     ]
-    rows[4321] = (None, None, None)
+    rows[4321], rows[12] = (None, None, "k"), (0, Decimal(0), None)
     flags = ["--stripe-size", "40k", "--index-stride", 1000]
     reader = opened(load("n int, d decimal(5,2), s string", rows, *flags))
     assert reader.num_of_stripes > 1
