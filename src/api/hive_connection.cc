@@ -19,7 +19,13 @@ std::shared_ptr<Credentials> HiveCredentials(Session& session, const HiveUrl& ur
 std::optional<HiveUrl> FindHiveUrl(Session& session) {
   const ClusterOptions& cluster = session.cluster();
   if (!cluster.hive_url.empty()) return HiveUrl::Parse(cluster.hive_url);
-  return HiveUrl::FromSite(session.config());
+  std::optional<HiveUrl> url = HiveUrl::FromSite(session.config());
+  // Of a server's several ways to log in, a password that was given picks its own.
+  if (url && !cluster.hive_password.empty() &&
+      session.config().List("hive.server2.authentication").size() > 1) {
+    url->options.erase("principal");
+  }
+  return url;
 }
 
 std::unique_ptr<hive::Client> ConnectToHive(Session& session, hive::Reconnect reconnect) {

@@ -4,6 +4,7 @@
 
 #include "api/hive_connection.h"
 #include "api/session.h"
+#include "base/strings.h"
 #include "beehaul/error.h"
 #include "hive/script.h"
 
@@ -24,16 +25,16 @@ uint64_t DeliverRows(hive::Result& result, size_t statement, const SqlSpec& spec
   return count;
 }
 
-Error StatementFailure(const Error& error, size_t number, size_t count) {
-  const bool in_doubt = error.code() == hive::kReplyLost;
-  Error failure = error;
-  if (count > 1) failure.With("position", fmt::format("statement {} of {}", number, count));
-  std::string state = number == 1 ? "" : "The statements before it ran. ";
-  if (in_doubt) return failure.TargetState(state + "This one may have taken effect.");
+Error StatementFailure(Error error, size_t number, size_t count) {
+  if (count > 1) error.With("position", fmt::format("statement {} of {}", number, count));
+  std::vector<std::string> state;
+  if (number > 1) state.emplace_back("The earlier statements ran.");
+  if (error.code() == hive::kReplyLost) state.emplace_back("The statement may have taken effect.");
   if (error.code() == hive::kStatementFailed) {
-    return failure.TargetState(state + "This one may have done part of its work.");
+    state.emplace_back("The statement may have done part of its work.");
   }
-  return failure.TargetState(state + "No later statement was sent.");
+  if (number < count) state.emplace_back("The later statements were not sent.");
+  return error.TargetState(Join(state, " "));
 }
 
 }  // namespace

@@ -79,7 +79,8 @@ std::string OneLine(std::string_view text, size_t limit) {
 
 std::string ServerWords(std::string_view message) {
   for (const std::string_view preamble :
-       {"Error while compiling statement: ", "Error while processing statement: ", "FAILED: "}) {
+       {"Error while compiling statement: ", "Error while processing statement: ", "FAILED: ",
+        "org.apache.hive.service.cli.HiveSQLException: ", "Error running query: "}) {
     if (message.starts_with(preamble)) message.remove_prefix(preamble.size());
   }
   return OneLine(message.substr(0, message.find("\n\tat ")), 1000);

@@ -23,8 +23,7 @@ def free_port() -> int:
 
 @contextmanager
 def _running(home: Home, kind: str, command: Callable[[int, Path], Command]) -> Iterator[int]:
-    """Yields the server's port. It has a folder of its own, so the cluster never takes it for one of
-    its servers."""
+    """Yields the server's port. Its own folder keeps it off the cluster's list of servers."""
     port = free_port()
     annex = Home(home.root / f"{kind}-{port}", port, home.options)
     for folder in ("log", "pid"):

@@ -7,8 +7,6 @@ import pytest
 from cluster import hive
 from cluster.sql_servers import free_port, hive_server, zookeeper
 
-pytestmark = pytest.mark.slow
-
 KERBEROS = f";principal={hive.PRINCIPAL}"
 STORE_PASSWORD = "store-secret"
 LONG_TEXT = "0123456789" * 12_000
@@ -58,6 +56,7 @@ def trusting(store, password=STORE_PASSWORD):
     return f";ssl=true;sslTrustStore={store};trustStorePassword={password}"
 
 
+@pytest.mark.slow
 def test_every_sasl_level_and_discovery_through_zookeeper(beehaul, hive4):
     run = beehaul.on(hive4)
     with zookeeper(hive4.home) as keeper:
@@ -78,6 +77,7 @@ def test_every_sasl_level_and_discovery_through_zookeeper(beehaul, hive4):
         check_session(run, f"jdbc:hive2://localhost:{port}/{KERBEROS};saslQop=auth-int")
 
 
+@pytest.mark.slow
 def test_nosasl_over_tls_with_each_kind_of_trust_store(beehaul, hive4, stores):
     run = beehaul.on(hive4)
     with hive_server(
@@ -110,6 +110,7 @@ def test_kerberos_over_https(beehaul, hive4, stores):
         assert refusal(run, url + KERBEROS + ";httpPath=elsewhere", 2) == "hive.wrong_transport"
 
 
+@pytest.mark.slow
 def test_a_password_over_http(beehaul, hive4):
     settings = {"hive.server2.transport.mode": "http", "hive.server2.authentication": "NONE"}
     with hive_server(hive4.home, settings) as port:

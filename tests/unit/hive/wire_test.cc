@@ -123,17 +123,44 @@ TEST(SaslChannelTest, LogsInWithAPasswordAndFramesMessages) {
   EXPECT_EQ(outcome("HTTP/1.1 400 Bad Request"), kBadReply);
 }
 
+// Is convinced by the server's first challenge, and wraps up to three bytes in brackets.
+class BracketLayer final : public SaslClient {
+ public:
+  std::string Step(std::string_view challenge) override {
+    convinced_ = !challenge.empty();
+    return "token";
+  }
+  bool IsComplete() const override { return convinced_; }
+  Protection protection() const override { return Protection::kPrivacy; }
+  size_t wrap_limit() const override { return 3; }
+  void Wrap(std::string_view message, Bytes& out) override {
+    for (const char c : "[" + std::string(message) + "]") out.push_back(c);
+  }
+  void Unwrap(std::string_view token, Bytes& out) override {
+    for (const char c : token.substr(1, token.size() - 2)) out.push_back(c);
+  }
+
+ private:
+  bool convinced_ = false;
+};
+
+TEST(SaslChannelTest, WrapsMessagesInPiecesThatTheServerTakes) {
+  using std::string_literals::operator""s;
+  std::string heard;
+  const std::string script =
+      SaslMessage(2, "proof") + SaslMessage(5, "") + "\0\0\0\3[h]\0\0\0\3[i]"s;
+  const auto channel =
+      OpenKerberosChannel(Scripted(script, &heard), std::make_unique<BracketLayer>());
+  channel->Send("abcd");
+  EXPECT_TRUE(heard.ends_with(SaslMessage(5, "token") + "\0\0\0\5[abc]\0\0\0\3[d]"s));
+  std::string reply(2, '\0');
+  channel->ReadFully(reply);
+  EXPECT_EQ(reply, "hi");
+}
+
 TEST(SaslChannelTest, AServerMustProveItselfBeforeItSaysDone) {
-  struct NeverConvinced : SaslClient {
-    std::string Step(std::string_view /*challenge*/) override { return "token"; }
-    bool IsComplete() const override { return false; }
-    Protection protection() const override { return Protection::kAuthentication; }
-    size_t wrap_limit() const override { return 1; }
-    void Wrap(std::string_view /*message*/, Bytes& /*out*/) override {}
-    void Unwrap(std::string_view /*token*/, Bytes& /*out*/) override {}
-  };
   const auto log_in = [] {
-    OpenKerberosChannel(Scripted(SaslMessage(5, "")), std::make_unique<NeverConvinced>());
+    OpenKerberosChannel(Scripted(SaslMessage(5, "")), std::make_unique<BracketLayer>());
   };
   EXPECT_EQ(CodeThrownBy(log_in), "hive.server_unproven");
 }
