@@ -1,6 +1,7 @@
 #include "column/inference.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "base/strings.h"
 #include "column/moment_text.h"
@@ -14,6 +15,7 @@ bool IsGuessable(const Number& number) {
 }
 
 void ColumnProfile::Numbers::Add(const Number& number) {
+  ++readable;
   if (!IsGuessable(number)) return;
   ++guessable;
   if (number.grouping == ' ') ++spaced;
@@ -50,6 +52,62 @@ void ColumnProfile::Add(std::string_view text, const Spelling& given) {
   } else if (!AddMoment(text, given) && !number && first_text_.empty()) {
     constexpr size_t kLongestExample = 100;
     first_text_ = text.substr(0, kLongestExample);
+  }
+}
+
+void ColumnProfile::AddAll(std::span<const std::string_view> texts, const Spelling& given) {
+  constexpr size_t kStep = 256;
+  constexpr uint64_t kEnoughText = 1000;
+  Column scratch;
+  std::vector<uint32_t> others;
+  while (!texts.empty()) {
+    const uint64_t readable =
+        std::max({point_.readable, comma_.readable, moments_.day_first, moments_.month_first});
+    if (values_ >= kEnoughText && readable == 0 && !first_text_.empty()) return;
+    const auto some = texts.first(std::min(texts.size(), kStep));
+    texts = texts.subspan(some.size());
+    const std::optional<ValueParser> parser = ParserOfUsualValues(given);
+    if (!parser) {
+      for (const std::string_view text : some) Add(text, given);
+      continue;
+    }
+    others.clear();
+    parser->Resize(scratch, some.size());
+    parser->ParsePlain(some, scratch, 0, others);
+    CountUsualValues(parser->type(), some.size() - others.size());
+    for (const uint32_t other : others) Add(some[other], given);
+  }
+}
+
+// Takes nothing that is wider, finer or otherwise marked than what has been seen.
+std::optional<ValueParser> ColumnProfile::ParserOfUsualValues(const Spelling& given) const {
+  if (!given.date_pattern.empty() || !given.timestamp_pattern.empty()) return std::nullopt;
+  if (IsMostlyMoments())
+    return ValueParser({moments_.time ? TypeKind::kTimestamp : TypeKind::kDate});
+  if (!IsMostlyNumbers()) return std::nullopt;
+  const std::optional<DecimalMark> mark = decimal_mark();
+  const Numbers& numbers = mark == DecimalMark::kComma ? comma_ : point_;
+  const int scale = mark ? numbers.scale : 0;
+  const int precision =
+      std::min(numbers.whole_digits + scale, std::numeric_limits<double>::digits10);
+  if (precision == 0 || scale > precision) return std::nullopt;
+  return ValueParser(Type::Decimal(precision, scale),
+                     {.decimal_mark = mark.value_or(DecimalMark::kPoint)});
+}
+
+void ColumnProfile::CountUsualValues(const Type& type, uint64_t count) {
+  values_ += count;
+  if (type.kind != TypeKind::kDecimal) {
+    moments_.day_first += count;
+    moments_.month_first += count;
+    return;
+  }
+  Numbers& marked = decimal_mark() == DecimalMark::kComma ? comma_ : point_;
+  for (Numbers* numbers : {&point_, &comma_}) {
+    if (type.scale > 0 && numbers != &marked) continue;
+    numbers->readable += count;
+    numbers->guessable += count;
+    if (type.scale > 0) numbers->only_this_way += count;
   }
 }
 

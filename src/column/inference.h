@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "beehaul/schema.h"
 #include "column/number_text.h"
+#include "column/parse.h"
 #include "column/spelling.h"
 
 namespace beehaul {
@@ -24,6 +26,9 @@ class ColumnProfile {
  public:
   // `given` holds the user's patterns. Empty values tell nothing, and are ignored.
   void Add(std::string_view text, const Spelling& given);
+  // The same for padded texts, but quicker: plain values that tell nothing new are only counted,
+  // and a column that has shown itself to be text is not looked at again.
+  void AddAll(std::span<const std::string_view> texts, const Spelling& given);
 
   // The roomiest type that loses nothing. A guessing ValueParser accepts every value added, except
   // those that are ambiguous under this spelling.
@@ -53,6 +58,7 @@ class ColumnProfile {
  private:
   // The values as read with one decimal mark.
   struct Numbers {
+    uint64_t readable = 0;
     uint64_t guessable = 0;
     uint64_t only_this_way = 0;
     uint64_t spaced = 0;  // 123 456 789
@@ -74,6 +80,8 @@ class ColumnProfile {
     bool ambiguous = false;
   };
 
+  std::optional<ValueParser> ParserOfUsualValues(const Spelling& given) const;
+  void CountUsualValues(const Type& type, uint64_t count);
   bool AddNumber(std::string_view text);
   bool AddMoment(std::string_view text, const Spelling& given);
 

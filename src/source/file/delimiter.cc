@@ -43,7 +43,9 @@ struct DelimiterTrial {
   }
 
   // Tab and 0x01 are hardly ever data. Among the rest, a wrong one leaves numbers glued to text.
-  auto Rank() const { return std::tuple(share, delimiter == "\x01", delimiter == "\t", typed_share); }
+  auto Rank() const {
+    return std::tuple(share, delimiter == "\x01", delimiter == "\t", typed_share);
+  }
 };
 
 Error DelimiterError(const std::string& what, const std::string& file) {
@@ -64,7 +66,8 @@ std::string LongerDelimiter(const DelimiterTrial& trial) {
   constexpr std::string_view kSigns = "+~^!@#$*&%=:_-";
   const bool pipe = trial.delimiter == "|";
   const std::string& middle = trial.rows[0].cells[1].text;
-  if (width % 2 == 1 && middle.size() <= 2 && middle.find_first_not_of(kSigns) == std::string::npos &&
+  if (width % 2 == 1 && middle.size() <= 2 &&
+      middle.find_first_not_of(kSigns) == std::string::npos &&
       (pipe || (!middle.empty() && width > 3)) &&
       all_cells(1, width, 2, [&](const std::string& text) { return text == middle; })) {
     return trial.delimiter + middle + trial.delimiter;
@@ -102,8 +105,9 @@ std::string DetectDelimiter(delimited::Dialect dialect, std::string_view text,
                             const std::string& file) {
   const std::vector<DelimiterTrial> trials = TryDelimiters(",;\t|\x01", dialect, text);
   if (trials.empty()) {
-    for (const DelimiterTrial& odd : TryDelimiters("~^\x02\x03\x1E\x1F", dialect, text)) {
+    for (const DelimiterTrial& odd : TryDelimiters(" ~^\x02\x03\x1E\x1F", dialect, text)) {
       if (!odd.explains_all || odd.rows.size() < 2) continue;
+      if (odd.delimiter == " " && odd.typed_share <= 0.5) continue;  // words, or a date and time
       throw DelimiterError("the fields seem to be set apart by an unusual delimiter", file)
           .Hint(fmt::format("add --delimiter {}, or --delimiter ',' to load one column",
                             SpellDelimiter(odd.delimiter)));

@@ -66,15 +66,17 @@ class PieceParser {
   // Makes room for as many rows as the first of them suggest.
   void Reserve() {
     const size_t expected = index_.rows() * run_.text.size() / index_.RowStart(index_.rows());
-    const size_t rows = std::min(expected + (expected / 8), run_.text.size() / std::max<size_t>(layout_.fields, 1));
+    const size_t rows =
+        std::min(expected + (expected / 8), run_.text.size() / std::max<size_t>(layout_.fields, 1));
     result_.rows->places.reserve(rows);
     for (size_t i = 0; i < parsers_.size(); ++i) parsers_[i].Resize(result_.batch.columns[i], rows);
   }
 
   void SelectRows() {
     const size_t count = index_.rows();
-    const bool suspect = (!index_.is_ascii && FindInvalidUtf8(Rows(0, count)) != std::string::npos) ||
-                         layout_.fields != layout_.columns;
+    const bool suspect =
+        (!index_.is_ascii && FindInvalidUtf8(Rows(0, count)) != std::string::npos) ||
+        layout_.fields != layout_.columns;
     const size_t header_size = layout_.header_record.size();
     const char header_start = layout_.header_record[0];
     const char delimiter = layout_.dialect.delimiter[0];
@@ -104,7 +106,9 @@ class PieceParser {
     const bool trailing_left_off = count == layout_.columns && !empty_from(count - 1);
     const bool fits = layout_.any_width || trailing_left_off ||
                       (count == layout_.fields && empty_from(layout_.columns));
-    if (!(layout_.keep_empty_rows && fits) && empty_from(0)) {
+    // Old Windows programs end a file with a Ctrl-Z.
+    const bool end_mark = !layout_.any_width && count == 1 && Field(row, 0) == "\x1A";
+    if (end_mark || (!(layout_.keep_empty_rows && fits) && empty_from(0))) {
       ++result_.lines_skipped;
       return false;
     }
@@ -197,10 +201,11 @@ class PieceParser {
 }  // namespace
 
 RowOrigin PieceRows::OriginOf(const Place& place) const {
-  return {.source = layout->file,
-          .line = lines_before + place.lines_before + 1,
-          .has_lines = true,
-          .record = layout->OriginalBytes(piece.text().substr(place.begin, place.end - place.begin))};
+  return {
+      .source = layout->file,
+      .line = lines_before + place.lines_before + 1,
+      .has_lines = true,
+      .record = layout->OriginalBytes(piece.text().substr(place.begin, place.end - place.begin))};
 }
 
 ParsedPiece ParsePiece(Piece piece, const FilePlan& plan) {

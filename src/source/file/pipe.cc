@@ -22,7 +22,7 @@ class Pipe::Reader final : public InputStream {
 };
 
 std::unique_ptr<InputStream> Pipe::Open(bool keep) {
-  if (!keeping_ && !(ended_ && kept_ == 0)) {
+  if (dropped_) {
     throw Error(ErrorKind::kUsage, "source.pipe_read_twice", "a pipe can be read only once")
         .Hint("save the input to a file first");
   }
@@ -42,6 +42,7 @@ size_t Pipe::ReadAt(uint64_t offset, std::span<char> into) {
   const std::string_view bytes(into.data(), input_->Read(into));
   ended_ = bytes.empty();
   if (ended_) input_.reset();
+  dropped_ |= !keeping_ && !bytes.empty();
   if (!keeping_) return bytes.size();
   if (kept_ + bytes.size() <= kMostInMemory) {
     start_ += bytes;

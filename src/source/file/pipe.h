@@ -14,7 +14,8 @@ class Pipe {
  public:
   explicit Pipe(std::unique_ptr<InputStream> input) : input_(std::move(input)) {}
 
-  // Without `keep`, this is the last reading. The stream must not outlive the pipe.
+  // Without `keep`, this is the last reading, unless it stays within what was kept. The stream must
+  // not outlive the pipe.
   std::unique_ptr<InputStream> Open(bool keep);
 
  private:
@@ -24,6 +25,7 @@ class Pipe {
 
   std::unique_ptr<InputStream> input_;
   bool keeping_ = true;
+  bool dropped_ = false;
   bool ended_ = false;
   std::string start_;
   std::unique_ptr<os::ScratchFile> rest_;

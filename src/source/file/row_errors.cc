@@ -21,23 +21,35 @@ Reject InvalidText(std::string_view text, const FileLayout& layout) {
 }
 
 Reject StrayQuote(std::string_view field) {
-  return {.text = std::string(field),
-          .code = "data.stray_quote",
-          .reason = "a quoted field goes on after its closing quote",
-          .hint = field.find('\\') != std::string_view::npos
-                      ? "if a backslash protects the quotes, add --escape '\\'"
-                      : "double the quotes inside it, or add --quote none if quotes are plain data"};
+  return {
+      .text = std::string(field),
+      .code = "data.stray_quote",
+      .reason = "a quoted field goes on after its closing quote",
+      .hint = field.find('\\') != std::string_view::npos
+                  ? "if a backslash protects the quotes, add --escape '\\'"
+                  : "double the quotes inside it, or add --quote none if quotes are plain data"};
 }
 
 Reject WrongWidth(std::string_view record, size_t fields, const FileLayout& layout) {
-  const std::string counted = fmt::format("{} field{}", fields, fields == 1 ? "" : "s");
-  return {.text = std::string(record.substr(0, record.find_last_not_of("\r\n") + 1)),
-          .code = "data.field_count",
-          .reason = fields == layout.fields
-                        ? fmt::format("the row has a value past the last of {} columns", layout.columns)
-                        : fmt::format("the row has {}, not {}", counted, layout.fields),
-          .hint = fmt::format("correct the row, or check --delimiter (now {}), --quote and --escape",
-                              SpellDelimiter(layout.dialect.delimiter))};
+  Reject reject;
+  reject.text = record.substr(0, record.find_last_not_of("\r\n") + 1);
+  reject.code = "data.field_count";
+  if (fields == layout.fields) {
+    reject.reason = fmt::format(
+        "the row has a value past the last of {} columns, where the first rows have only a "
+        "trailing delimiter",
+        layout.columns);
+    reject.hint = "if that is a column, name it in the header or in --schema";
+    return reject;
+  }
+  reject.reason =
+      fmt::format("the row has {} field{}, not {}", fields, fields == 1 ? "" : "s", layout.fields);
+  reject.hint =
+      fields == 1
+          ? "if it is a note or a footer, remove it or set it aside with --max-rejects"
+          : fmt::format("correct the row, or check --delimiter (now {}), --quote and --escape",
+                        SpellDelimiter(layout.dialect.delimiter));
+  return reject;
 }
 
 Reject RepeatedHeader(std::string_view record) {
@@ -80,11 +92,11 @@ Error RowTooLong(const std::string& file, uint64_t line, bool in_quotes) {
 }
 
 Error TooManyFields(const std::string& file, uint64_t line) {
-  return ErrorAt({.code = "data.too_many_columns",
-                  .reason = fmt::format("the row has more than the limit of {} fields",
-                                        delimited::kMaxFields),
-                  .hint = "check that the file has line ends, and its --delimiter"},
-                 file, line);
+  return ErrorAt(
+      {.code = "data.too_many_columns",
+       .reason = fmt::format("the row has more than the limit of {} fields", delimited::kMaxFields),
+       .hint = "check that the file has line ends, and its --delimiter"},
+      file, line);
 }
 
 }  // namespace beehaul::text

@@ -89,14 +89,16 @@ Survey SurveyText(TextFiles& files, bool whole, Runtime& runtime) {
   uint64_t rows = 0;
   for (int batches = 0; whole || (rows * width < kSampledValues && batches < kSampledBatches);
        ++batches) {
-    const std::optional<Batch> batch = reader->Next();
+    std::optional<Batch> batch = reader->Next();
     survey.whole = !batch;
     if (survey.whole) break;
     runtime.workers().ForEach(width, [&](size_t column) {
       ColumnProfile profile = survey.profiles[column];  // neighbours would share cache lines
-      for (const std::string_view text : batch->columns[column].texts) {
-        if (Trim(text) != null_text) profile.Add(text, given);
+      Buffer<std::string_view>& texts = batch->columns[column].texts;
+      for (std::string_view& text : texts) {
+        if (!null_text.empty() && Trim(text) == null_text) text = EmptyText();
       }
+      profile.AddAll(texts, given);
       survey.profiles[column] = profile;
     });
     rows += batch->rows;

@@ -161,6 +161,24 @@ TEST(ColumnProfile, GuessHoldsEveryValueItSaw) {
   }
 }
 
+TEST(ColumnProfile, GuessesAlikeFromManyValuesAtOnce) {
+  std::mt19937 random(4);
+  for (int i = 0; i < 500; ++i) {
+    const std::array kinds = {NearlyPlainText(random), NearlyPlainText(random)};
+    const std::array padded = {kinds[0] + std::string(kBufferPadding, '1'),
+                               kinds[1] + std::string(kBufferPadding, '1')};
+    std::vector<std::string_view> texts(300, {padded[0].data(), kinds[0].size()});
+    texts.back() = {padded[1].data(), kinds[1].size()};
+    ColumnProfile at_once;
+    ColumnProfile singly;
+    at_once.AddAll(texts, {});
+    for (const std::string_view text : texts) singly.Add(text, {});
+    const Spelling spelling{.decimal_mark = singly.decimal_mark().value_or(DecimalMark::kPoint)};
+    ASSERT_EQ(at_once.decimal_mark(), singly.decimal_mark()) << kinds[0] << " " << kinds[1];
+    ASSERT_EQ(at_once.Guess(spelling), singly.Guess(spelling)) << kinds[0] << " " << kinds[1];
+  }
+}
+
 TEST(Utf8, FindsTheFirstIllFormedByte) {
   const std::string good = "0123456789abcdé中😀\xF4\x8F\xBF\xBF\xED\x9F\xBF";
   EXPECT_EQ(FindInvalidUtf8(good), std::string::npos);

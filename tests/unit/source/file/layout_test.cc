@@ -17,6 +17,7 @@ TEST(Layout, OrdinaryVariationsLoadAsTheCleanFileDoes) {
       {"id,name,price,\n1,Ann,2.50\n2,Bo,10.25\n", 0},
       {"id,name,price,,\n1,Ann,2.50,,\n2,Bo,10.25,,\n", 0},
       {"id\1name\1price\n1\1Ann\0012.50\n2\1Bo\00110.25\n", 0},
+      {"id,name,price\r\n1,Ann,2.50\r\n2,Bo,10.25\r\n\x1A", 1},
       {"sep=;\nid;name;price\n1;Ann;2.50\n2;Bo;10.25\n", 1},
       {"Prices, as of today\n\nid,name,price\n1,Ann,2.50\n2,Bo,10.25\n", 2},
       {"Prices,,\n,,\nid,name,price\n1,Ann,2.50\n2,Bo,10.25\n", 2},
@@ -55,6 +56,7 @@ TEST(Layout, DoubtNamesTheFlag) {
   EXPECT_SAYS(Refusal("id|+|name\n1|+|Ann\n"), "--delimiter '|+|'");
   EXPECT_SAYS(Refusal("id~|~name\n1~|~Ann\n"), "--delimiter '~|~'");
   EXPECT_SAYS(Refusal("id||name\n1||Ann\n"), "--delimiter '||'");
+  EXPECT_SAYS(Refusal("x y\n1 2\n"), "--delimiter ' '");
   EXPECT_SAYS(Refusal("id^name\n1^Ann\n"), "--delimiter '^'");
   EXPECT_SAYS(Refusal("a,b;c\nd,e;f\n"), "data.ambiguous_delimiter");
 }

@@ -88,7 +88,9 @@ TEST(Pipe, IsReadAgainOnlyIfItWasKept) {
   text::Pipe pipe(std::make_unique<MemoryInput>(content));
   std::string start(100, ' ');
   pipe.Open(true)->ReadFully(start);
-  EXPECT_TRUE(pipe.Open(true)->ReadToEnd() == content);
+  start.resize(9'000'000);
+  pipe.Open(true)->ReadFully(start);
+  EXPECT_TRUE(content.starts_with(start));
   EXPECT_TRUE(pipe.Open(false)->ReadToEnd() == content);
   EXPECT_EQ(ErrorOf([&] { pipe.Open(false); }).code(), "source.pipe_read_twice");
 }
