@@ -15,8 +15,11 @@ struct Profile {
   std::map<std::string, std::vector<std::string>> values;
 };
 
-/// Reads the file that BEEHAUL_CONFIG names, else beehaul/config.toml in the user's configuration
-/// folder. Without a `name`, gives the file's default profile, if there is a file and it has one.
+/// The file that BEEHAUL_CONFIG names, else beehaul/config.toml in the user's configuration folder.
+/// It need not exist.
+std::optional<std::string> ProfilesFile();
+
+/// Without a `name`, gives the file's default profile, if there is a file and it has one.
 /// Throws a usage Error that names the line at fault.
 Profile LoadProfile(const std::optional<std::string>& name);
 

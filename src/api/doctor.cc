@@ -198,7 +198,7 @@ class Examination {
     std::string principal = credentials_->options().principal;
     try {
       principal = credentials_->Principal();
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
       // The keytab check reports it, unless the clock or the KDC turns out to be the cause.
     }
     const size_t at = principal.rfind('@');

@@ -125,7 +125,7 @@ void HandFilesToHive(const hive::TableName& name, hive::Client& client) {
   if (client.server().product != hive::Product::kHive || client.server().major >= 4) return;
   try {
     client.Execute(hive::SetProperties(name, {{"EXTERNAL", "FALSE"}}));
-  } catch (const Error&) {
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // The builds of Hive 3 that allow no plain managed table are those that honour the purge.
   }
 }

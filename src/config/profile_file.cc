@@ -11,6 +11,7 @@
 namespace beehaul {
 namespace {
 
+constexpr const char* kProfilesVariable = "BEEHAUL_CONFIG";
 constexpr int64_t kProfileFormatVersion = 1;
 // The library recurses once for each part of a dotted key, which this also bounds.
 constexpr size_t kMaxProfileLine = 4096;
@@ -76,7 +77,10 @@ Error NoSuchProfile(const std::string& name, const std::string& file, const toml
       .Hint("add [profile.NAME] to the file, or choose another with --profile");
 }
 
-std::optional<std::string> UsualProfileFile() {
+}  // namespace
+
+std::optional<std::string> ProfilesFile() {
+  if (auto chosen = os::Variable(kProfilesVariable)) return chosen;
   constexpr std::pair<const char*, const char*> kFolders[] = {
       {"XDG_CONFIG_HOME", ""}, {"APPDATA", ""}, {"HOME", "/.config"}};
   for (const auto& [variable, below] : kFolders) {
@@ -84,8 +88,6 @@ std::optional<std::string> UsualProfileFile() {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 Profile ParseProfile(std::string_view toml, const std::string& file,
                      const std::optional<std::string>& name) {
@@ -108,8 +110,7 @@ Profile ParseProfile(std::string_view toml, const std::string& file,
 }
 
 Profile LoadProfile(const std::optional<std::string>& name) {
-  const std::optional<std::string> chosen = os::Variable("BEEHAUL_CONFIG");
-  const std::optional<std::string> file = chosen ? chosen : UsualProfileFile();
+  const std::optional<std::string> file = ProfilesFile();
   const bool is_wanted = name && !name->empty();
   if (!file && is_wanted) throw NoSuchProfile(*name, "none: set BEEHAUL_CONFIG", nullptr);
   if (!file) return {};
@@ -118,7 +119,8 @@ Profile LoadProfile(const std::optional<std::string>& name) {
   try {
     text = os::OpenStream(*file)->ReadToEnd();
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::kNotFound && !chosen && !is_wanted) return {};
+    const bool is_named = is_wanted || os::Variable(kProfilesVariable);
+    if (error.kind() == ErrorKind::kNotFound && !is_named) return {};
     throw Error(ErrorKind::kUsage, "config.no_profile", "cannot read the profiles")
         .With("file", *file)
         .With("cause", error.what())

@@ -54,7 +54,7 @@ class ThriftClient final : public Client {
       wire::SessionRequest request;
       request.session = session_;
       service_->Call<wire::StatusReply>("CloseSession", request);
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
       // The server ends the session when the connection goes, or when it has been idle.
     }
   }
@@ -132,7 +132,7 @@ class ThriftClient final : public Client {
   }
 
   static Error SessionError(std::string_view message) {
-    const Error verdict = StatementError(message, /*started=*/false);
+    Error verdict = StatementError(message, /*started=*/false);
     if (verdict.code() != kStatementRefused && verdict.code() != kStatementFailed) return verdict;
     return Error(ErrorKind::kUsage, "hive.session_refused",
                  "the Hive server would not open a session")

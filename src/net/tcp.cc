@@ -53,7 +53,8 @@ Error TimedOut(std::string_view what, milliseconds limit) {
 
 // The system's resolver has no time limit and cannot be interrupted, so it gets its own thread.
 template <typename Query>
-tcp::resolver::results_type LookUp(const std::string& host, const Patience& patience, Query query) {
+tcp::resolver::results_type LookUp(const std::string& host, const Patience& patience,
+                                   const Query& query) {
   using Answer = std::pair<tcp::resolver::results_type, asio::error_code>;
   std::packaged_task<Answer()> task([query] {
     Answer answer;

@@ -59,7 +59,7 @@ class Operation final : public Result {
   ~Operation() override {
     try {
       service_->Call<wire::StatusReply>("CloseOperation", request_);
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
       // The server closes it with the session.
     }
   }

@@ -15,7 +15,8 @@ namespace protocol = apache::thrift::protocol;
 constexpr int32_t kMaxValueBytes = 100 << 20;
 constexpr int32_t kMaxListLength = 100'000;
 
-// NOLINTBEGIN(readability-identifier-naming): Thrift calls these by name.
+// Thrift calls these by name.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 class ChannelTransport : public apache::thrift::transport::TVirtualTransport<ChannelTransport> {
  public:
   explicit ChannelTransport(Channel& channel) : channel_(channel) {}
@@ -34,7 +35,7 @@ class ChannelTransport : public apache::thrift::transport::TVirtualTransport<Cha
   Channel& channel_;
   std::string request_;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 // The arguments of every method are a struct whose field 1 is the request.
 void WriteCall(protocol::TProtocol& out, const std::string& method, int32_t sequence,
