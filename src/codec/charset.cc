@@ -91,7 +91,8 @@ class DecodedInput final : public InputStream {
       const size_t step = std::max(kBlockSize, start);
       block.resize(start + input_->ReadFully({block.extend(step), step}));
       ended_ = block.size() < start + step;
-      whole = ended_ || block.size() >= kEndlessLine ? block.size() : charset_.WholeLines(View(block));
+      whole =
+          ended_ || block.size() >= kEndlessLine ? block.size() : charset_.WholeLines(View(block));
     }
     unfinished_line_ = Bytes();
     unfinished_line_.append(View(block).substr(whole));

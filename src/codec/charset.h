@@ -12,8 +12,8 @@ class Workers;
 
 // A character set other than UTF-8, converted by iconv. Safe from many threads at once.
 //
-// A byte that is not valid in it decodes to 0xFF and two hexadecimal digits. That is never UTF-8, so
-// whoever validates the text finds the place, and Encode() gives the byte back.
+// A byte that is not valid in it decodes to 0xFF and two hexadecimal digits. That is never UTF-8,
+// so whoever validates the text finds the place, and Encode() gives the byte back.
 class Charset {
  public:
   // Throws a usage Error for a name that iconv does not know.

@@ -23,7 +23,8 @@ class CompressedInput : public InputStream {
   void Fill(size_t wanted) {
     if (unread_.size() >= wanted || ended_) return;
     if (!unread_.empty()) std::memmove(buffer_.data(), unread_.data(), unread_.size());
-    const size_t size = unread_.size() + input_->ReadFully(std::span(buffer_).subspan(unread_.size()));
+    const size_t size =
+        unread_.size() + input_->ReadFully(std::span(buffer_).subspan(unread_.size()));
     ended_ = size < kBufferSize;
     unread_ = {buffer_.data(), size};
   }

@@ -73,8 +73,7 @@ class MomentReader {
       for (const char c : {'-', '/', '.', ',', ' '}) cursor_.Take(c);
       return true;
     };
-    const bool taken =
-        TakeDay() ? gap() && TakeMonthName() : TakeMonthName() && gap() && TakeDay();
+    const bool taken = TakeDay() ? gap() && TakeMonthName() : TakeMonthName() && gap() && TakeDay();
     return taken && gap() && TakeYear();
   }
 
@@ -221,9 +220,8 @@ Misfit ToSeconds(Moment moment, DateOrder order, int64_t& seconds) {
     if (order == DateOrder::kUnknown && moment.IsAmbiguous() && !moment.dotted) {
       return Misfit::kAmbiguousDate;
     }
-    const bool month_first =
-        order == DateOrder::kUnknown ? moment.month > 12 && !moment.dotted
-                                     : order == DateOrder::kMonthFirst;
+    const bool month_first = order == DateOrder::kUnknown ? moment.month > 12 && !moment.dotted
+                                                          : order == DateOrder::kMonthFirst;
     if (month_first) std::swap(moment.day, moment.month);
   }
   const CivilDate date{moment.year, static_cast<unsigned>(moment.month),

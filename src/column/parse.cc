@@ -16,7 +16,7 @@ namespace beehaul {
 namespace {
 
 std::optional<bool> ReadBoolean(std::string_view text, bool guessed) {
-  static constexpr std::array<std::string_view, 10> kWords = {"false", "true", "f", "t", "0",
+  static constexpr std::array<std::string_view, 10> kWords = {"false", "true", "f",   "t", "0",
                                                               "1",     "no",   "yes", "n", "y"};
   for (size_t i = 0; i < (guessed ? 2 : kWords.size()); ++i) {
     if (EqualIgnoringCase(text, kWords[i])) return i % 2 == 1;
@@ -66,7 +66,8 @@ int64_t ValueParser::LargestInteger() const {
 
 void ValueParser::Resize(Column& column, size_t rows) const {
   column.size = rows;
-  if (storage_ == Storage::kInteger || storage_ == Storage::kTimestamp) column.integers.resize(rows);
+  if (storage_ == Storage::kInteger || storage_ == Storage::kTimestamp)
+    column.integers.resize(rows);
   if (storage_ == Storage::kTimestamp) column.nanos.resize(rows);
   if (storage_ == Storage::kWideDecimal) column.wide_decimals.resize(rows);
   if (storage_ == Storage::kReal) column.reals.resize(rows);

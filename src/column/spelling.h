@@ -36,7 +36,7 @@ struct Spelling {
   // Accept only what inference would give this type: not 007 as a number, nor "y" as a boolean.
   bool guessed = false;
   bool guess_is_final = false;  // it was made from every row, so guessing again would not help
-  bool offsets = false;  // whether the guessed timestamps have offsets: all must, or none
+  bool offsets = false;         // whether the guessed timestamps have offsets: all must, or none
 };
 
 }  // namespace beehaul

@@ -18,10 +18,23 @@ namespace {
 
 std::string FromJavaPattern(std::string_view pattern) {
   // Longer runs come before their prefixes.
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kFields = {{
-      {"yyyy", "%Y"}, {"YYYY", "%Y"}, {"yy", "%y"}, {"YY", "%y"}, {"MMM", "%b"}, {"M", "%m"},
-      {"d", "%d"}, {"DD", "%d"}, {"H", "%H"}, {"h", "%I"}, {"m", "%M"}, {"s", "%S"}, {"S", "%f"},
-      {"a", "%p"}, {"X", "%z"}, {"Z", "%z"}}};
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kFields = {
+      {{"yyyy", "%Y"},
+       {"YYYY", "%Y"},
+       {"yy", "%y"},
+       {"YY", "%y"},
+       {"MMM", "%b"},
+       {"M", "%m"},
+       {"d", "%d"},
+       {"DD", "%d"},
+       {"H", "%H"},
+       {"h", "%I"},
+       {"m", "%M"},
+       {"s", "%S"},
+       {"S", "%f"},
+       {"a", "%p"},
+       {"X", "%z"},
+       {"Z", "%z"}}};
   std::string result;
   bool quoted = false;
   for (size_t at = 0; at < pattern.size();) {

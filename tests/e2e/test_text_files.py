@@ -132,7 +132,9 @@ def test_folder_on_hdfs_with_awkward_headings_becomes_a_table(beehaul, hive4, un
     folder = tmp_path / "export"
     folder.mkdir()
     (folder / "a.dat").write_text("Order No.,姓名,select,select\n1,张三,a,b\n")
-    (folder / "b.txt.gz").write_bytes(gzip.compress("姓名|order no|select|select\n李四|2|c|d".encode()))
+    (folder / "b.txt.gz").write_bytes(
+        gzip.compress("姓名|order no|select|select\n李四|2|c|d".encode())
+    )
     (folder / "a.ok").write_text("2 files\n")
     (folder / "_SUCCESS").touch()
     on_cluster = beehaul.on(hive4)

@@ -101,7 +101,7 @@ std::vector<DelimiterTrial> TryDelimiters(std::string_view candidates, delimited
 
 }  // namespace
 
-std::string DetectDelimiter(delimited::Dialect dialect, std::string_view text,
+std::string DetectDelimiter(const delimited::Dialect& dialect, std::string_view text,
                             const std::string& file) {
   const std::vector<DelimiterTrial> trials = TryDelimiters(",;\t|\x01", dialect, text);
   if (trials.empty()) {

@@ -7,10 +7,10 @@
 
 namespace beehaul::text {
 
-// Which of comma, semicolon, tab, pipe and 0x01 cuts `text` into rows of one width; a comma if there
-// is only one column. Throws a data Error where two do equally well, or the delimiter is none of
-// them. `text` is padded.
-std::string DetectDelimiter(delimited::Dialect dialect, std::string_view text,
+// Which of comma, semicolon, tab, pipe and 0x01 cuts `text` into rows of one width; a comma if
+// there is only one column. Throws a data Error where two do equally well, or the delimiter is none
+// of them. `text` is padded.
+std::string DetectDelimiter(const delimited::Dialect& dialect, std::string_view text,
                             const std::string& file);
 
 // As --delimiter would take it.

@@ -12,7 +12,7 @@ namespace beehaul::text {
 enum class CellKind : uint8_t { kEmpty, kNumber, kMoment, kBoolean, kText };
 
 struct Cell {
-  std::string text;  // trimmed, and cut short if very long
+  std::string text;    // trimmed, and cut short if very long
   bool blank = false;  // nothing at all, not even quotes
   bool space_before = false;
   bool space_after = false;
@@ -36,8 +36,8 @@ struct SampleRow {
 // The first rows of `text` that are not empty.
 std::vector<SampleRow> SampleRows(const delimited::Dialect& dialect, std::string_view text);
 
-// The commonest number of cells, and of equally common ones the largest. Rows of one cell count only
-// if there are no others.
+// The commonest number of cells, and of equally common ones the largest. Rows of one cell count
+// only if there are no others.
 size_t UsualWidth(const std::vector<SampleRow>& rows);
 
 }  // namespace beehaul::text

@@ -67,7 +67,8 @@ class JoinedInput final : public InputStream {
       : start_(std::move(start)), rest_(std::move(rest)), count_(std::move(count)) {}
 
   size_t Read(std::span<char> into) override {
-    const size_t count = unread_.empty() ? rest_->Read(into) : unread_.copy(into.data(), into.size());
+    const size_t count =
+        unread_.empty() ? rest_->Read(into) : unread_.copy(into.data(), into.size());
     unread_.remove_prefix(std::min(count, unread_.size()));
     if (count_) *count_ += count;
     return count;
@@ -155,7 +156,8 @@ void TextInput::ChooseCharset(const std::string& name, const std::string& encodi
         .Hint("leave out --encoding");
   }
   std::string chosen = marked.empty() ? encoding : std::string(marked);
-  if (marked.empty() && (asked == "utf16" || asked == "utf32")) chosen = "UTF-" + asked.substr(3) + "LE";
+  if (marked.empty() && (asked == "utf16" || asked == "utf32"))
+    chosen = "UTF-" + asked.substr(3) + "LE";
   if (asked == "latin1") chosen = "ISO-8859-1";
   if (!chosen.empty() && plain(chosen) != "utf8") charset_.emplace(chosen);
 }
