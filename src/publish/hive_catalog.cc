@@ -10,6 +10,7 @@
 #include "publish/folders.h"
 #include "publish/request.h"
 #include "publish/switch.h"
+#include "publish/table_shape.h"
 
 namespace beehaul::publish {
 namespace {
@@ -156,7 +157,7 @@ class HiveCatalog final : public Catalog {
     const hive::Table there = catalog_.Describe(table_);
     if (there.storage.format() != hive::StorageFormat::kOrc ||
         file_systems_.Locate(there.storage.location).path != root_.path ||
-        Layout{there.ColumnSchema(), there.PartitionSchema()} != layout) {
+        AsHiveKeepsIt(LayoutOf(there)) != layout) {
       throw ChangedMeanwhile(*root_.file_system, root_.path);
     }
   }

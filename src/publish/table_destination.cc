@@ -2,30 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "base/strings.h"
 #include "hive/statements.h"
 #include "publish/folders.h"
 #include "publish/settle.h"
-#include "publish/table_plan.h"
+#include "publish/table_route.h"
 #include "publish/table_rules.h"
+#include "publish/table_shape.h"
 
 namespace beehaul::publish {
 namespace {
-
-std::string RouteName(Handover handover, bool relocate) {
-  if (handover == Handover::kNone) return relocate ? "relocate" : "rename";
-  return handover == Handover::kLoadData ? "load data" : "insert";
-}
-
-// Hive keeps names in lower case.
-Layout AsHiveKeepsIt(Layout layout) {
-  for (Schema* schema : {&layout.columns, &layout.partition_keys}) {
-    for (Field& field : schema->fields) field.name = Lowercase(field.name);
-  }
-  return layout;
-}
 
 class TableDestination final : public Destination {
  public:
@@ -45,14 +30,14 @@ class TableDestination final : public Destination {
 
   std::optional<Layout> ExistingLayout() override {
     if (!table()) return std::nullopt;
-    return Layout{table()->ColumnSchema(), table()->PartitionSchema()};
+    return LayoutOf(*table());
   }
 
   Publication Preview(const Layout& layout) override {
     if (auto earlier = FindRunId("")) return *earlier;
     layout_ = AsHiveKeepsIt(layout);
     Publication preview{.target = name(), .run_id = options_.run_id, .files_retired = LookAhead()};
-    preview.route = RouteName(handover_, options_.relocate && table());
+    preview.route = RouteName(sites_, options_, handover_);
     if (const std::optional<std::string> ddl = Ddl()) preview.ddl = {*ddl};
     return preview;
   }
@@ -78,15 +63,17 @@ class TableDestination final : public Destination {
   Publication Publish(const Delivery& delivery) override {
     const FilesByPartition groups = GroupFiles(delivery, options_, layout_.partition_keys, "");
     std::vector<std::string> ddl;
-    if (handover_ == Handover::kNone && !layout_.partition_keys.fields.empty() &&
-        !MayRenameInto(sites_, FindParts(sites_, layout_.partition_keys, PartitionsOf(groups)))) {
-      HandOverInstead();
+    const Schema& keys = layout_.partition_keys;
+    // Only now are the partitions known, and one may be closed to this user.
+    if (handover_ == Handover::kNone && !FixedPartition(options_, keys)) {
+      handover_ =
+          ChooseRoute(sites_, FindParts(sites_, keys, PartitionsOf(groups)), options_, required_);
     }
     try {
       if (handover_ != Handover::kNone && !table()) CreateThroughHive(ddl);
       Restage(delivery);
       Receipt receipt = ReceiptFor(options_, delivery);
-      receipt.route = RouteName(handover_, options_.relocate && table());
+      receipt.route = RouteName(sites_, options_, handover_);
       Publication publication = PublicationOf(
           name(), publisher_->PublishPlan(receipt, [&] { return PlanUnderLock(groups, ddl); }));
       publication.ddl = std::move(ddl);
@@ -130,13 +117,10 @@ class TableDestination final : public Destination {
   // Chooses the route, and refuses before the rows are read what would be refused after. Gives the
   // number of files to be retired.
   uint64_t LookAhead() {
-    RequireOwnLocation();
     std::vector<PartitionValues> known;
     if (auto fixed = FixedPartition(options_, layout_.partition_keys)) known.push_back(*fixed);
     const std::vector<TablePart> parts = FindParts(sites_, layout_.partition_keys, known);
-    handover_ = required_;
-    if (HiveShouldOwnFolder() || !MayRenameInto(sites_, parts)) HandOverInstead();
-    RequireRelocatable();
+    handover_ = ChooseRoute(sites_, parts, options_, required_);
     uint64_t retired = 0;
     if (table() && table()->IsTransactional()) return retired;
     Unless(kFsPermission, [&] {
@@ -149,40 +133,6 @@ class TableDestination final : public Destination {
       }
     });
     return retired;
-  }
-
-  void RequireOwnLocation() const {
-    if (!table()) return;
-    const std::string& location = table()->storage.location;
-    if (location.starts_with("file:") && !files().Stat(sites_.folder().path)) {
-      throw Error(ErrorKind::kUsage, "hive.unsupported_table",
-                  "the table's files are on the disk of another machine")
-          .With("table is at", location);
-    }
-    if (!options_.location.empty() && !sites_.BeganAt(options_.location)) {
-      throw Error(ErrorKind::kUsage, "publish.other_location", "the table exists in another place")
-          .With("location", options_.location)
-          .With("table is at", location)
-          .Hint("leave out --location");
-    }
-  }
-
-  // A server that runs as its own user could not write in a table folder that we made.
-  bool HiveShouldOwnFolder() const {
-    return !table() && options_.location.empty() && !files().Stat(sites_.folder().path) &&
-           hive::Catalog(client()).Setting("hive.server2.enable.doAs") == "false";
-  }
-
-  void HandOverInstead() {
-    if (handover_ == Handover::kNone) handover_ = Handover::kLoadData;
-    RequireRelocatable();
-  }
-
-  void RequireRelocatable() const {
-    if (!options_.relocate || !table() || handover_ == Handover::kNone) return;
-    throw Error(ErrorKind::kUsage, "publish.cannot_relocate",
-                "--relocate needs a plain ORC or text table in whose folder this user may write")
-        .Hint("leave out --relocate");
   }
 
   Site SiteOfRoute() const {
@@ -206,32 +156,8 @@ class TableDestination final : public Destination {
     publisher_ = std::move(next);
   }
 
-  // The statement that gives the table the layout of the staged files, if it needs one.
-  std::optional<std::string> Ddl() {
-    const hive::TableName& table_name = sites_.access().name;
-    const std::optional<Layout> existing = ExistingLayout();
-    if (!existing) {
-      const bool placed = handover_ == Handover::kNone || !options_.location.empty();
-      return hive::CreateTable({.name = table_name,
-                                .columns = layout_.columns,
-                                .partition_keys = layout_.partition_keys,
-                                .location = placed ? sites_.folder().Spell() : ""});
-    }
-    const std::vector<Field>& ours = layout_.columns.fields;
-    const auto [theirs_left, ours_left] = std::ranges::mismatch(existing->columns.fields, ours);
-    if (theirs_left != existing->columns.fields.end() ||
-        existing->partition_keys != layout_.partition_keys) {
-      throw TableChanged();
-    }
-    if (ours_left == ours.end()) return std::nullopt;
-    return hive::AddColumns(table_name, {{ours_left, ours.end()}},
-                            !layout_.partition_keys.fields.empty());
-  }
-
-  Error TableChanged() const {
-    return Error(ErrorKind::kBusy, "publish.table_changed",
-                 fmt::format("{} was changed while the rows were being written", name()))
-        .Hint("run it again");
+  std::optional<std::string> Ddl() const {
+    return StatementToFit(sites_, layout_, handover_ == Handover::kNone);
   }
 
   void Alter(const std::string& statement, std::vector<std::string>& ddl) {
@@ -257,12 +183,12 @@ class TableDestination final : public Destination {
     const auto before = kind();
     const bool existed = table().has_value();
     Refresh();
-    if (kind() != before || (existed && !table())) throw TableChanged();
+    if (kind() != before || (existed && !table())) throw TableChanged(sites_);
   }
 
   Plan PlanUnderLock(const FilesByPartition& groups, std::vector<std::string>& ddl) {
     RefreshSameKind();
-    if (publisher_->site().root.path != SiteOfRoute().root.path) throw TableChanged();
+    if (publisher_->site().root.path != SiteOfRoute().root.path) throw TableChanged(sites_);
     const std::optional<std::string> statement = Ddl();
     Plan plan = PlanTable(sites_, layout_, options_, handover_, groups);
     if (statement && table()) Alter(*statement, ddl);

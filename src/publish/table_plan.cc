@@ -1,7 +1,6 @@
 #include "publish/table_plan.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "hive/statements.h"
 #include "publish/folders.h"
@@ -61,18 +60,6 @@ std::vector<TablePart> FindParts(const TableSites& sites, const Schema& keys,
     if (part.exists) part.folder = sites.access().file_systems->Locate(found->second);
   }
   return parts;
-}
-
-bool MayRenameInto(const TableSites& sites, const std::vector<TablePart>& parts) {
-  const Site site = sites.InTable();
-  std::atomic<bool> may = MayWriteAt(site.files(), site.root.path);
-  InParallel(parts.size(), [&](size_t i) {
-    const Location& folder = parts[i].folder;
-    if (!may || folder.path == site.root.path) return;
-    const bool same_file_system = folder.Spell() == site.files().Spell(folder.path);
-    if (!same_file_system || !MayWriteAt(site.files(), folder.path)) may = false;
-  });
-  return may;
 }
 
 std::vector<FileStatus> ReplacedIn(const TablePart& part, std::vector<FileStatus> entries,

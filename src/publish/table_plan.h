@@ -19,9 +19,6 @@ struct TablePart {
 std::vector<TablePart> FindParts(const TableSites& sites, const Schema& keys,
                                  const std::vector<PartitionValues>& values);
 
-// Whether this user can rename files into every part.
-bool MayRenameInto(const TableSites& sites, const std::vector<TablePart>& parts);
-
 // What the options' mode replaces in `part`, whose data is `entries`. Throws if the mode does not
 // allow what is there.
 std::vector<FileStatus> ReplacedIn(const TablePart& part, std::vector<FileStatus> entries,

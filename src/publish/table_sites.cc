@@ -1,12 +1,9 @@
 #include "publish/table_sites.h"
 
-#include <fmt/core.h>
-
 #include "base/percent_encoding.h"
 #include "base/strings.h"
 #include "publish/folders.h"
 #include "publish/hive_catalog.h"
-#include "publish/workspace.h"
 
 namespace beehaul::publish {
 namespace {
@@ -94,12 +91,6 @@ void MakeHomeRoot(const Site& site) {
     files.MakeFolders(folder, kPassageMode);
     files.SetRights(folder, {.mode = kPassageMode});
   }
-}
-
-bool MayWriteAt(FileSystem& files, const Path& folder) {
-  bool may = false;
-  Unless(kFsPermission, [&] { may = files.MayWriteIn(NearestExisting(files, folder).path); });
-  return may;
 }
 
 }  // namespace beehaul::publish

@@ -52,7 +52,5 @@ class TableSites {
 
 // Makes a home site's root, which Hive's user can pass through and nobody else can list.
 void MakeHomeRoot(const Site& site);
-// Whether this user may make, or write in, this folder.
-bool MayWriteAt(FileSystem& files, const Path& folder);
 
 }  // namespace beehaul::publish
