@@ -19,6 +19,8 @@ struct Receipt {
   std::string source_fingerprint;
   std::string file;       ///< the target's name, where the target is one file
   std::string partition;  ///< the fixed keys and values: "dt=2026-03-01"
+  std::string mark_name;  ///< of an incremental source
+  std::string mark;       ///< how far that source was read
   uint64_t rows_read = 0;
   uint64_t rows_written = 0;
   uint64_t rows_rejected = 0;

@@ -14,7 +14,7 @@ namespace beehaul {
 enum class Assumption { kNone, kDone, kUndone };
 
 struct RecoverSpec {
-  std::string target;
+  std::string target;  ///< "hive:db.*" is every table of a database
   /// The location that the interrupted run was given, if its table does not exist yet.
   std::string location;
   Assumption assume = Assumption::kNone;

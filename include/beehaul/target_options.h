@@ -27,6 +27,8 @@ struct TargetOptions {
   std::string run_id;
   /// Overwrites a table by pointing it at a new folder, so that no running query fails.
   bool relocate = false;
+  /// Names the incremental source whose progress the target remembers. The job sets it.
+  std::string mark_name;
 };
 
 }  // namespace beehaul

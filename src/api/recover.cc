@@ -1,21 +1,59 @@
 #include "beehaul/recover.h"
 
+#include "api/hive_connection.h"
 #include "api/sites.h"
+#include "api/whole_database.h"
+#include "beehaul/error.h"
 #include "publish/settle.h"
 
 namespace beehaul {
 
-RecoverReport Recover(const RecoverSpec& spec, const Control& control) {
-  Session session(spec.cluster, {}, control);
-  const TargetSites found = FindSites(spec.target, spec.location, session);
-  RecoverReport report{.target = found.name};
+namespace {
+
+void RecoverTarget(const TargetSites& found, const RecoverSpec& spec, const Runtime& runtime,
+                   RecoverReport& report) {
   for (const publish::Site& site : found.sites) {
     if (!spec.dry_run) {
-      publish::RecoverSite(site, spec.assume, site.timing.lease, session.runtime(), report);
+      publish::RecoverSite(site, spec.assume, site.timing.lease, runtime, report);
     } else if (std::optional<Receipt> pending = publish::PendingRun(site)) {
       report.pending.push_back(std::move(*pending));
     }
   }
+}
+
+RecoverReport RecoverDatabase(const RecoverSpec& spec, Session& session) {
+  if (spec.assume != Assumption::kNone) {
+    throw Error(ErrorKind::kUsage, "publish.assume_many", "--assume is about one table")
+        .Hint("name the table");
+  }
+  const std::shared_ptr<hive::Client> client = ConnectToHive(session);
+  RecoverReport report{.target = spec.target};
+  std::optional<Error> first_failure;
+  for (const hive::TableName& name : TablesOfDatabase(spec.target, *client)) {
+    session.runtime().ThrowIfStopped();
+    std::vector<publish::Site> sites;
+    try {
+      sites = publish::TableSites({client, name, &session.file_systems()}).InUse();
+      RecoverTarget({.sites = sites}, spec, session.runtime(), report);
+    } catch (Error& error) {
+      session.runtime().Tell(NoticeLevel::kWarning, name.Spell() + ": " + error.what());
+      // A table on a file system that we do not speak has no run of ours.
+      const bool foreign = sites.empty() && error.kind() == ErrorKind::kUsage;
+      if (!foreign && !first_failure) first_failure = error.With("table", name.Spell());
+    }
+  }
+  if (first_failure) throw Error(*first_failure);
+  return report;
+}
+
+}  // namespace
+
+RecoverReport Recover(const RecoverSpec& spec, const Control& control) {
+  Session session(spec.cluster, {}, control);
+  if (IsWholeDatabase(spec.target)) return RecoverDatabase(spec, session);
+  const TargetSites found = FindSites(spec.target, spec.location, session);
+  RecoverReport report{.target = found.name};
+  RecoverTarget(found, spec, session.runtime(), report);
   return report;
 }
 

@@ -17,6 +17,7 @@ inline Record ReceiptRecord(const Receipt& receipt) {
           {"source", receipt.source},
           {"file", receipt.file},
           {"partition", receipt.partition},
+          {"mark", receipt.mark},
           {"partitions", receipt.partitions},
           {"rows_read", receipt.rows_read},
           {"rows_written", receipt.rows_written},

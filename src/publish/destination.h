@@ -10,6 +10,12 @@
 
 namespace beehaul {
 
+// The stretch of an incremental source that a delivery holds.
+struct MarkMove {
+  std::optional<std::string> previous;  // as LastMark() gave it
+  std::string next;
+};
+
 // What tasks made, and what history keeps of where it came from.
 struct Delivery {
   std::vector<StagedFile> files;  // none when there were no rows
@@ -19,6 +25,7 @@ struct Delivery {
   std::string source_fingerprint;
   // The values of the partition keys as Hive prints them, if the options fix them all.
   std::optional<PartitionValues> fixed_partition;
+  std::optional<MarkMove> mark;
 };
 
 // A file, folder or table that one run publishes to. Opening one changes nothing and refuses what
@@ -35,6 +42,10 @@ class Destination {
 
   // Settles interrupted runs, then gives the earlier outcome if this run id was published before.
   virtual std::optional<Publication> FindEarlierRun(const std::string& source_fingerprint) = 0;
+
+  // What the last published run stored under the options' mark name; nothing for an overwrite.
+  // Ask after FindEarlierRun(), and before Stage() or Preview(): once there is a mark, they append.
+  virtual std::optional<std::string> LastMark() { return std::nullopt; }
 
   // `layout` is the existing one, perhaps with columns added at the end, or that of a new target.
   // Calling it again discards what was staged before.

@@ -13,8 +13,9 @@ class FileDestination final : public Destination {
         orc_(std::move(orc)),
         publisher_(std::move(site), runtime) {
     RefuseTableOptions(options_);
-    if (!options_.partitions.empty()) {
-      throw Error(ErrorKind::kUsage, "publish.one_file", "one file cannot be partitioned")
+    if (!options_.partitions.empty() || !options_.mark_name.empty()) {
+      throw Error(ErrorKind::kUsage, "publish.one_file",
+                  "one file cannot be partitioned or added to")
           .Hint("name a folder as the target");
     }
   }

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "hive/partition_name.h"
 #include "publish/folders.h"
+#include "publish/marks.h"
 #include "publish/path_destinations.h"
 #include "publish/request.h"
 #include "publish/table_rules.h"
@@ -40,6 +41,8 @@ class FolderDestination final : public Destination {
     return EarlierRun(site(), ReceiptFor(options_, {.source_fingerprint = source_fingerprint}));
   }
 
+  std::optional<std::string> LastMark() override { return ResumeFromMark({site()}, options_); }
+
   Staging Stage(const Layout& layout) override {
     keys_ = layout.partition_keys;
     CheckAhead(keys_);
@@ -48,6 +51,7 @@ class FolderDestination final : public Destination {
 
   Publication Publish(const Delivery& delivery) override {
     return PublicationOf(site().name, publisher_.Publish(ReceiptFor(options_, delivery), [&] {
+      RequireMarkUnmoved({site()}, options_, delivery);
       std::vector<FolderChange> changes;
       for (auto& [values, group] : GroupFiles(delivery, options_, keys_, ".orc")) {
         changes.push_back({.folder = FolderOf(keys_, values), .files = std::move(group)});
@@ -105,7 +109,7 @@ class FolderDestination final : public Destination {
     return entries;
   }
 
-  const TargetOptions options_;
+  TargetOptions options_;
   const OrcOptions orc_;
   Publisher publisher_;
   Schema keys_;

@@ -55,8 +55,12 @@ std::optional<Receipt> FindRunId(const Site& site, const Receipt& wanted) {
   return earlier;
 }
 
+std::vector<FileStatus> ListHistory(const Site& site) {
+  return ListIfThere(site.files(), HistoryFolder(site));
+}
+
 std::vector<Receipt> ReadHistory(const Site& site) {
-  const std::vector<FileStatus> files = ListIfThere(site.files(), HistoryFolder(site));
+  const std::vector<FileStatus> files = ListHistory(site);
   std::vector<Receipt> receipts(files.size());
   InParallel(files.size(), [&](size_t i) { receipts[i] = ReadReceipt(site, files[i]); });
   return receipts;

@@ -19,7 +19,8 @@ inline bool IsRemembered(const Receipt& receipt) {
 // The run published under the id of `wanted`. Throws a data Error if it had other input.
 std::optional<Receipt> FindRunId(const Site& site, const Receipt& wanted);
 
-// In no order.
+// Both in no order.
+std::vector<FileStatus> ListHistory(const Site& site);
 std::vector<Receipt> ReadHistory(const Site& site);
 
 }  // namespace beehaul::publish

@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::pair<const char*, std::string Receipt::*>, 12> kReceiptTexts = {{
+constexpr std::array<std::pair<const char*, std::string Receipt::*>, 14> kReceiptTexts = {{
     {"run", &Receipt::run},
     {"run_id", &Receipt::run_id},
     {"action", &Receipt::action},
@@ -26,6 +26,8 @@ constexpr std::array<std::pair<const char*, std::string Receipt::*>, 12> kReceip
     {"source_fingerprint", &Receipt::source_fingerprint},
     {"file", &Receipt::file},
     {"partition", &Receipt::partition},
+    {"mark_name", &Receipt::mark_name},
+    {"mark", &Receipt::mark},
 }};
 constexpr std::array<std::pair<const char*, uint64_t Receipt::*>, 7> kReceiptCounts = {{
     {"rows_read", &Receipt::rows_read},
@@ -120,7 +122,8 @@ Receipt ReceiptFrom(const Json& head) {
     throw std::out_of_range("it has format version " + head.at("version").dump());
   }
   Receipt receipt;
-  for (const auto& [key, member] : kReceiptTexts) receipt.*member = Restored(head.at(key));
+  for (const auto& [key, member] : kReceiptTexts)
+    receipt.*member = Restored(head.value(key, Json("")));
   for (const auto& [key, member] : kReceiptCounts) receipt.*member = head.at(key);
   return receipt;
 }

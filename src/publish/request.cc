@@ -61,6 +61,10 @@ Receipt ReceiptFor(const TargetOptions& options, const Delivery& delivery) {
                   .partition = hive::PartitionName(fixed),
                   .rows_read = delivery.rows_read,
                   .rows_rejected = delivery.rows_rejected};
+  if (delivery.mark) {
+    receipt.mark_name = options.mark_name;
+    receipt.mark = delivery.mark->next;
+  }
   for (const StagedFile& file : delivery.files) receipt.rows_written += file.rows;
   return receipt;
 }

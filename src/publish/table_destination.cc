@@ -4,6 +4,7 @@
 
 #include "hive/statements.h"
 #include "publish/folders.h"
+#include "publish/marks.h"
 #include "publish/settle.h"
 #include "publish/table_route.h"
 #include "publish/table_rules.h"
@@ -52,6 +53,10 @@ class TableDestination final : public Destination {
     return FindRunId(source_fingerprint);
   }
 
+  std::optional<std::string> LastMark() override {
+    return table() ? ResumeFromMark(sites_.InUse(), options_) : std::nullopt;
+  }
+
   Staging Stage(const Layout& layout) override {
     layout_ = AsHiveKeepsIt(layout);
     LookAhead();
@@ -74,8 +79,9 @@ class TableDestination final : public Destination {
       Restage(delivery);
       Receipt receipt = ReceiptFor(options_, delivery);
       receipt.route = RouteName(sites_, options_, handover_);
-      Publication publication = PublicationOf(
-          name(), publisher_->PublishPlan(receipt, [&] { return PlanUnderLock(groups, ddl); }));
+      Publication publication = PublicationOf(name(), publisher_->PublishPlan(receipt, [&] {
+        return PlanUnderLock(delivery, groups, ddl);
+      }));
       publication.ddl = std::move(ddl);
       RefreshCaches();
       return publication;
@@ -186,9 +192,11 @@ class TableDestination final : public Destination {
     if (kind() != before || (existed && !table())) throw TableChanged(sites_);
   }
 
-  Plan PlanUnderLock(const FilesByPartition& groups, std::vector<std::string>& ddl) {
+  Plan PlanUnderLock(const Delivery& delivery, const FilesByPartition& groups,
+                     std::vector<std::string>& ddl) {
     RefreshSameKind();
     if (publisher_->site().root.path != SiteOfRoute().root.path) throw TableChanged(sites_);
+    if (delivery.mark && table()) RequireMarkUnmoved(sites_.InUse(), options_, delivery);
     const std::optional<std::string> statement = Ddl();
     Plan plan = PlanTable(sites_, layout_, options_, handover_, groups);
     if (statement && table()) Alter(*statement, ddl);
@@ -210,7 +218,7 @@ class TableDestination final : public Destination {
   }
 
   TableSites sites_;
-  const TargetOptions options_;
+  TargetOptions options_;
   const OrcOptions orc_;
   Runtime& runtime_;
   Handover required_ = Handover::kNone;

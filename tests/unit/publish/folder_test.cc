@@ -64,6 +64,32 @@ TEST_F(Folder, ARunIdIsTakenOnceAndOnlyWithItsInput) {
   EXPECT_EQ(ids, std::set<std::string>({"../Day 1\xFF", "../day 1\xFF"}));
 }
 
+TEST_F(Folder, AMarkMovesWithItsRowsAndOnlyOnce) {
+  Faults none;
+  const auto open = [&] {
+    return publish::OpenFolder(SiteWith(none), {.mark_name = "orders.id"}, {}, runtime);
+  };
+  const auto publish_to = [&](Destination& to, const std::optional<std::string>& from,
+                              const char* next) {
+    PutFile(files, to.Stage({}).folder.path / "f", "r");
+    to.Publish({.files = {{.name = "f", .rows = 1, .bytes = 1}}, .mark = MarkMove{from, next}});
+  };
+  EXPECT_FALSE(open()->LastMark());
+  publish_to(*open(), std::nullopt, "10");
+  Load(WriteMode::kAppend, {"other"});
+
+  const auto first = open();
+  const auto second = open();
+  EXPECT_EQ(first->LastMark(), "10");
+  EXPECT_EQ(second->LastMark(), "10");
+  publish_to(*first, "10", "20");
+  EXPECT_EQ(ErrorOf([&] { publish_to(*second, "10", "20"); }).kind(), ErrorKind::kBusy);
+  EXPECT_EQ(open()->LastMark(), "20");
+  EXPECT_EQ(Read().size(), 3U);
+  Load(WriteMode::kOverwrite, {"new"});
+  EXPECT_FALSE(open()->LastMark());
+}
+
 TEST_F(Folder, AJournalOfAnotherVersionIsNotGuessedAt) {
   PutFile(files, root.path / "_beehaul/lock/run-00000000000000000000/run/journal",
           "{\"version\":2}\n");
@@ -94,7 +120,7 @@ TEST_F(Folder, ReplacedFilesGoToTheTrashOrAreKept) {
   EXPECT_EQ(Read(), Rows{"3"});
 }
 
-TEST_F(Folder, AQuotaThatFillsMidwayUndoesTheRun) {
+TEST_F(Folder, TheSwitchNeedsNoRoomInTheQuota) {
   Load(WriteMode::kNew, {"old"});
   Faults faults;
   std::atomic<bool> full = false;
@@ -104,10 +130,9 @@ TEST_F(Folder, AQuotaThatFillsMidwayUndoesTheRun) {
       throw Error(ErrorKind::kPermission, kFsQuota, "full");
     }
   };
-  const Error error = ErrorOf([&] { Load({.mode = WriteMode::kOverwrite}, {"new"}, faults); });
-  EXPECT_EQ(error.code(), kFsQuota);
-  EXPECT_EQ(error.target_state(), "The target is unchanged.");
-  EXPECT_EQ(Read(), Rows{"old"});
+  Load({.mode = WriteMode::kOverwrite}, {"new"}, faults);
+  EXPECT_TRUE(full);
+  EXPECT_EQ(Read(), Rows{"new"});
   EXPECT_TRUE(IsTidy());
 }
 
