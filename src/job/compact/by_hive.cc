@@ -22,6 +22,17 @@ bool IsPlainSpelling(std::string_view type, std::string_view value) {
   return type.ends_with("int") && std::to_string(number) == value;
 }
 
+std::vector<std::string> RewriteSettings(uint64_t target_size) {
+  // With the first one on, Hive 4 takes each input file for a bucket and renumbers them all, which
+  // puts rows in the wrong buckets.
+  return {"hive.optimize.bucketingsorting=false",
+          "hive.merge.tezfiles=true",
+          "hive.merge.mapfiles=true",
+          "hive.merge.mapredfiles=true",
+          fmt::format("hive.merge.size.per.task={}", target_size),
+          fmt::format("hive.merge.smallfiles.avgsize={}", target_size / 2)};
+}
+
 Error NotRewritableError(std::string_view reason) {
   return {ErrorKind::kUsage, "compact.not_rewritable",
           fmt::format("INSERT OVERWRITE would not keep the rows as they are: {}", reason)};
@@ -50,12 +61,7 @@ void HiveCompactor::RequireRewritable(const hive::Partition& partition) {
 
 uint64_t HiveCompactor::Rewrite(const hive::Partition& partition) {
   // Set each time, since a connection that breaks takes its settings with it.
-  const uint64_t size = context_.options.target_size;
-  for (const std::string& setting :
-       {std::string("hive.merge.tezfiles=true"), std::string("hive.merge.mapfiles=true"),
-        std::string("hive.merge.mapredfiles=true"),
-        fmt::format("hive.merge.size.per.task={}", size),
-        fmt::format("hive.merge.smallfiles.avgsize={}", size / 2)}) {
+  for (const std::string& setting : RewriteSettings(context_.options.target_size)) {
     client_.Execute("SET " + setting);
   }
   std::vector<std::string> columns;

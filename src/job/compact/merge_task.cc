@@ -99,7 +99,10 @@ class MergeAttempt {
           .With("file", setting_.file_system.Spell(input.path))
           .Hint("run it as " + input.owner);
     }
-    staging_.file_system->SetRights(written.path, task_.rights);
+    // HDFS lets only its members name a group, even the one that the file already has.
+    AccessRights rights = task_.rights;
+    if (rights.group == written.group) rights.group.reset();
+    staging_.file_system->SetRights(written.path, rights);
   }
 
   const MergeTask& task_;

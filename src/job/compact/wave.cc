@@ -34,9 +34,10 @@ Harvest RunTasks(FolderWork& work, const Location& staging, uint64_t memory,
                          fmt::format("merging {} files of {}", task.inputs.size(), work.part.name));
     MergeResult result = RunMergeTask(task, staging, memory, context);
     for (const MergedFile& file : result.outputs) {
+      // It has its inputs' rights already, which must not give way to the folder's.
       harvest.change.files.push_back({.staged = file.name,
                                       .extension = task.extension,
-                                      .rights = task.rights,
+                                      .rights = AccessRights(),
                                       .bytes = file.bytes});
       harvest.rows += file.rows;
       harvest.bytes += file.bytes;
