@@ -25,6 +25,12 @@ function(beehaul_compile_rules target)
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC takes the .cc files that a unity file includes for headers.
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    if(BEEHAUL_WERROR)
+      # With a whole room inlined, these guesses about the flow are mostly wrong.
+      target_compile_options(${target} PRIVATE -Wno-error=maybe-uninitialized -Wno-error=restrict
+                             -Wno-error=stringop-overflow -Wno-error=stringop-overread
+                             -Wno-error=array-bounds)
+    endif()
   endif()
   get_target_property(type ${target} TYPE)
   if(WIN32 AND type STREQUAL "EXECUTABLE")
