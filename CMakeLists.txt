@@ -32,7 +32,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Install.cmake)
-foreach(folder examples bench tests/arrow)
+foreach(folder examples bench tests/arrow tests/mock_odbc)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -48,6 +48,7 @@ def cluster(args: list[str]) -> None:
 
 def bench(args: list[str]) -> None:
     prerequisites.install(prerequisites.BUILD + prerequisites.BENCH + prerequisites.CLUSTER)
+    prerequisites.install(prerequisites.DATABASES)
     building.build("release")
     tools = prerequisites.python_tools("bench")
     path = {"PATH": f"{tools}:{os.environ['PATH']}"}

@@ -9,7 +9,7 @@ from pathlib import Path
 from tools import building, includes, prerequisites
 from tools.shell import CORES, PROJECT, Failure, output, step
 
-TYPED_PYTHON = ("tools", "tests/cluster", "bench")
+TYPED_PYTHON = ("tools", "tests/cluster", "tests/databases", "bench")
 
 
 def _cpp_files(rooms: list[str]) -> list[str]:

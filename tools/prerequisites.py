@@ -17,6 +17,10 @@ BUILD = """
 """.split()
 TEST = "libgmock-dev libgtest-dev openssl tzdata".split()
 CLUSTER = "default-jdk-headless krb5-admin-server krb5-kdc krb5-user maven".split()
+DATABASES = """
+    libmariadb3 libodbc2 mariadb-client-core mariadb-server-core odbc-mariadb odbc-postgresql
+    postgresql
+""".split()
 LINT = "git shellcheck".split()
 BENCH = "hyperfine time".split()
 FUZZ = "clang-19 libclang-rt-19-dev".split()

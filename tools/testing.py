@@ -20,7 +20,7 @@ def meanwhile(*downloads: Callable[[], object]) -> Iterator[None]:
 
 
 def fetch_cluster() -> None:
-    prerequisites.install(prerequisites.CLUSTER)
+    prerequisites.install(prerequisites.CLUSTER + prerequisites.DATABASES)
     with step("fetching Hadoop and Hive"):
         output(sys.executable, "-m", "cluster", "fetch")
 

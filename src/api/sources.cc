@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "beehaul/error.h"
 #include "hive/table_name.h"
+#include "source/database/database_source.h"
 #include "source/file/text_source.h"
 #include "source/orc/orc_source.h"
 
@@ -41,6 +42,11 @@ std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& sessio
   if (std::ranges::any_of(options.places, hive::IsHivePlace)) {
     if (options.places.size() == 1) return OpenHiveTable(options.places[0], session);
     throw Error(ErrorKind::kUsage, "source.mixed", "a Hive table must be the only source");
+  }
+  if (std::ranges::any_of(options.places, database::IsDatabasePlace)) {
+    if (options.places.size() == 1)
+      return database::OpenSource(options.places[0], options.database, session.runtime());
+    throw Error(ErrorKind::kUsage, "source.mixed", "a database must be the only source");
   }
   InputListing listing = ListInputs(options.places, session.file_systems());
   const SourceFormat format = options.format ? *options.format : FormatOfFiles(listing.files);

@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "api/load_from.h"
+#include "column/check.h"
 #include "column/gather.h"
 #include "source/program/arrow_stream.h"
-#include "source/program/check.h"
 #include "source/program/row_builder.h"
 
 namespace beehaul {
@@ -67,7 +67,7 @@ class Writer::Job {
                               batch.columns.size(), schema_.fields.size()));
     }
     for (size_t c = 0; c < batch.columns.size(); ++c) {
-      program::CheckShape(schema_.fields[c], batch.columns[c], batch.rows);
+      CheckShape(schema_.fields[c], batch.columns[c], batch.rows);
     }
     const Batch* source = &batch;
     for (uint32_t next = 0; next < batch.rows;) {

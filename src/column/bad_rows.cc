@@ -6,6 +6,18 @@
 
 namespace beehaul {
 
+std::shared_ptr<const RowOrigins> NumberedRows(std::string source, uint64_t rows_before) {
+  struct Numbered final : RowOrigins {
+    RowOrigin Locate(size_t row) const override { return {source, rows_before + row + 1}; }
+    std::string source;
+    uint64_t rows_before = 0;
+  };
+  auto origins = std::make_shared<Numbered>();
+  origins->source = std::move(source);
+  origins->rows_before = rows_before;
+  return origins;
+}
+
 Batch SetAside(const Schema& schema, Batch batch, std::vector<BadRow> bad_rows) {
   if (bad_rows.empty()) return batch;
   std::ranges::stable_sort(bad_rows, {}, &BadRow::row);

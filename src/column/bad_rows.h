@@ -12,6 +12,9 @@ struct BadRow {
   Reject reject;
 };
 
+// The origins of rows that are known only by their number.
+std::shared_ptr<const RowOrigins> NumberedRows(std::string source, uint64_t rows_before);
+
 // Moves the bad rows from the batch's columns to its rejects, each once, for its first fault.
 Batch SetAside(const Schema& schema, Batch batch, std::vector<BadRow> bad_rows);
 

@@ -102,4 +102,23 @@ Column Convert(const Type& from, const Type& to, Column column, std::vector<BadR
   return column;
 }
 
+Column ParseTexts(const Type& to, Column texts, std::vector<BadRow>& bad_rows) {
+  const ValueParser parser(to, {.decimal_mark = DecimalMark::kPoint});
+  Column result;
+  parser.Resize(result, texts.size);
+  std::vector<uint32_t> others;
+  parser.ParsePlain(texts.texts, result, 0, others);
+  for (const uint32_t row : others) {
+    parser.Clear(result, row);
+    if (texts.IsNull(row)) continue;
+    if (const Misfit misfit = parser.Parse(texts.texts[row], result, row);
+        misfit != Misfit::kNone) {
+      parser.Clear(result, row);
+      bad_rows.push_back({row, parser.Explain(misfit, texts.texts[row])});
+    }
+  }
+  result.present = std::move(texts.present);
+  return result;
+}
+
 }  // namespace beehaul

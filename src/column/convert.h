@@ -14,4 +14,8 @@ bool CanConvert(const Type& from, const Type& to);
 // `bad_rows`, and its slot holds a placeholder.
 Column Convert(const Type& from, const Type& to, Column column, std::vector<BadRow>& bad_rows);
 
+// The same from text that a machine printed, where a point is always the decimal mark. `to` is a
+// plain type but not a text type.
+Column ParseTexts(const Type& to, Column texts, std::vector<BadRow>& bad_rows);
+
 }  // namespace beehaul

@@ -82,6 +82,12 @@ class Source {
   // The bytes that must precede records from this RowOrigin::source for them to load again: its
   // byte-order mark and header. They may differ between the files of one source.
   virtual std::string HeaderBytes(const std::string& /*origin_source*/) { return {}; }
+
+  // An incremental source reads only what came after a mark, which is text that only it
+  // understands. Give it the target's before Splits(); the next is known after the last row, and is
+  // empty if there is still none.
+  virtual void ResumeFrom(const std::string& /*mark*/) {}
+  virtual std::string NextMark() { return {}; }
 };
 
 }  // namespace beehaul

@@ -11,6 +11,8 @@ from cluster_pool import KINDS, ClusterPool, kinds_needed, start_cluster
 from prerequisites import PROJECT, built, require, require_java8
 from program import Program
 
+pytest_plugins = ["database_fixtures"]
+
 POOL = pytest.StashKey[ClusterPool]()
 
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "cli/flags/database_flags.h"
+
 namespace beehaul::cli {
 namespace {
 
@@ -94,6 +96,7 @@ SourceOptions ReadSourceOptions(const Invocation& invocation, std::vector<std::s
                                                  {"hive-text", SourceFormat::kHiveText},
                                                  {"orc", SourceFormat::kOrc}});
   options.text = ReadTextOptions(invocation);
+  options.database = ReadDatabaseOptions(invocation);
   return options;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/flags/cluster_flags.h"
+#include "cli/flags/database_flags.h"
 #include "cli/flags/orc_flags.h"
 #include "cli/flags/target_flags.h"
 #include "cli/flags/text_flags.h"
@@ -24,6 +25,13 @@ FlagGroup RowFlags() {
            {"allow-empty", "", "Publish even if there are no rows"},
            {"verify", "", "Read the new files back and compare them before publishing"},
            {"target-size", "SIZE", "End each file near this size (default: 256M)"}}};
+}
+
+FlagGroup IncrementalDatabaseFlags() {
+  FlagGroup group = DatabaseFlags();
+  group.flags.push_back(
+      {"incremental", "COLUMN", "Load only the rows above the mark that the last such load left"});
+  return group;
 }
 
 LoadSpec ReadLoadSpec(const Invocation& invocation) {
@@ -145,10 +153,12 @@ const VerbRegistration kLoadVerb([] {
       "SOURCE... TARGET",
       {"beehaul load orders.csv orders.orc",
        "beehaul load orders.csv hive:sales.orders --conf conf/ --keytab etl.keytab",
+       "beehaul load postgresql://etl@db/shop hive:sales.orders --table orders --mode overwrite",
        "beehaul load 'in/*.csv' hive:sales.orders --partition dt=2026-03-01 --mode overwrite",
        "zcat orders.csv.gz | beehaul load - hdfs:/data/orders --schema \"id int, total "
        "decimal(9,2)\""},
-      {TargetFlags(), RowFlags(), TextFlags(), OrcFlags(), ClusterFlags()},
+      {TargetFlags(), RowFlags(), TextFlags(), OrcFlags(), IncrementalDatabaseFlags(),
+       ClusterFlags()},
       RunLoadVerb};
 });
 

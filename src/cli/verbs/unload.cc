@@ -5,6 +5,7 @@
 #include "beehaul/terminal.h"
 #include "cli/console.h"
 #include "cli/flags/cluster_flags.h"
+#include "cli/flags/database_flags.h"
 #include "cli/flags/text_flags.h"
 #include "cli/invocation.h"
 #include "cli/verb.h"
@@ -28,7 +29,8 @@ UnloadOptions ReadUnloadOptions(const Invocation& invocation) {
 void RunUnloadVerb(const Invocation& invocation, Console& console) {
   const std::vector<std::string>& places = invocation.operands();
   const UnloadSpec spec{
-      .source = {.places = {places.begin(), places.end() - 1}},
+      .source = {.places = {places.begin(), places.end() - 1},
+                 .database = ReadDatabaseOptions(invocation)},
       .columns = invocation.CommaList("columns"),
       .target = places.back(),
       .write = [](std::string_view text) { terminal::Write(terminal::Stream::kOutput, text); },
@@ -72,6 +74,7 @@ const VerbRegistration kUnloadVerb([] {
                  {"no-header", "", "start with the first row"},
                  {"columns", "NAMES", "write only these, in this order"},
                  {"mode", "overwrite", "replace the target if it exists"}}},
+               DatabaseFlags(),
                ClusterFlags()},
               RunUnloadVerb};
 });

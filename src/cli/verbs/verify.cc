@@ -5,6 +5,7 @@
 
 #include "cli/console.h"
 #include "cli/flags/cluster_flags.h"
+#include "cli/flags/database_flags.h"
 #include "cli/flags/text_flags.h"
 #include "cli/invocation.h"
 #include "cli/verb.h"
@@ -99,6 +100,7 @@ const VerbRegistration kVerifyVerb([] {
                 {{"partition", "KEY=VALUE", "Compare only the rows of this partition", true},
                  {"columns", "NAMES", "Compare only these columns, separated by commas"}}},
                TextFlags(),
+               DatabaseFlags(),
                ClusterFlags()},
               RunVerifyVerb};
 });

@@ -2,22 +2,13 @@
 
 #include <algorithm>
 
+#include "column/check.h"
 #include "column/gather.h"
-#include "source/program/check.h"
 
 namespace beehaul::program {
 namespace {
 
 constexpr const char* kSourceName = "the program's rows";
-
-class CountedOrigins final : public RowOrigins {
- public:
-  explicit CountedOrigins(uint64_t rows_before) : rows_before_(rows_before) {}
-  RowOrigin Locate(size_t row) const override { return {kSourceName, rows_before_ + row + 1}; }
-
- private:
-  uint64_t rows_before_;
-};
 
 class ChannelReader final : public BatchReader {
  public:
@@ -32,7 +23,7 @@ class ChannelReader final : public BatchReader {
   std::optional<Batch> Next() override {
     std::optional<Channel::Parcel> parcel = channel_.Receive(runtime_);
     if (!parcel) return std::nullopt;
-    Batch batch{.rows = parcel->batch.rows, .origins = std::make_shared<CountedOrigins>(rows_)};
+    Batch batch{.rows = parcel->batch.rows, .origins = NumberedRows(kSourceName, rows_)};
     rows_ += batch.rows;
     std::vector<BadRow> bad_rows;
     for (const ColumnRequest& request : requests_) {

@@ -4,8 +4,8 @@
 
 #include "base/strings.h"
 #include "beehaul/error.h"
+#include "column/check.h"
 #include "column/gather.h"
-#include "source/program/check.h"
 
 namespace beehaul::program {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "column/convert.h"
 
-namespace beehaul::program {
+namespace beehaul {
 
 // Throws a usage Error unless `column` has the arrays that `rows` values of the field need, so that
 // reading it stays within them.
@@ -13,4 +13,4 @@ void CheckShape(const Field& field, const Column& column, size_t rows);
 // Adds the rows whose values lie outside their type, and clears their slots and those of NULLs.
 void CheckValues(const Type& type, Column& column, std::vector<BadRow>& bad_rows);
 
-}  // namespace beehaul::program
+}  // namespace beehaul

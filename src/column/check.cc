@@ -1,4 +1,4 @@
-#include "source/program/check.h"
+#include "column/check.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "column/parse.h"
 #include "column/utf8.h"
 
-namespace beehaul::program {
+namespace beehaul {
 namespace {
 
 template <typename T>
@@ -189,4 +189,4 @@ void CheckValues(const Type& type, Column& column, std::vector<BadRow>& bad_rows
   BlameParentRows(column, std::move(inside), bad_rows);
 }
 
-}  // namespace beehaul::program
+}  // namespace beehaul

@@ -1,0 +1,43 @@
+#include "cli/flags/database_flags.h"
+
+#include "beehaul/prompt.h"
+#include "beehaul/terminal.h"
+
+namespace beehaul::cli {
+
+FlagGroup DatabaseFlags() {
+  return {"Databases (postgresql://, mysql://, odbc:)",
+          {{"table", "NAME", "The table to read"},
+           {"query", "SELECT", "Or the query to read"},
+           {"where", "CONDITION", "Read only the rows that meet this SQL condition"},
+           {"parallel", "N", "Connections to read on (default: as many as can share a snapshot)"},
+           {"split-by", "COLUMN", "A whole-number column to divide the rows among them by"},
+           {"user", "NAME", "The database user"},
+           {"password-file", "FILE", "Holds the password; or set BEEHAUL_PASSWORD, or be asked"}}};
+}
+
+DatabaseOptions ReadDatabaseOptions(const Invocation& invocation) {
+  constexpr uint64_t kMostConnections = 64;
+  const auto text = [&](std::string_view flag) { return invocation.Text(flag).value_or(""); };
+  DatabaseOptions options{.table = text("table"),
+                          .query = text("query"),
+                          .where = text("where"),
+                          .split_by = text("split-by"),
+                          .incremental = text("incremental"),
+                          .user = text("user")};
+  if (const auto parallel = invocation.Count("parallel")) {
+    if (*parallel == 0 || *parallel > kMostConnections) {
+      throw invocation.BadValue("parallel", "from 1 to 64");
+    }
+    options.parallel = *parallel;
+  }
+  const auto file = invocation.Text("password-file");
+  options.password =
+      file ? Secret::FromFile(*file) : Secret(terminal::Variable("BEEHAUL_PASSWORD").value_or(""));
+  options.ask_password = [](const std::string& place) {
+    return terminal::AskSecret("Password for " + place + ": ");
+  };
+  return options;
+}
+
+}  // namespace beehaul::cli

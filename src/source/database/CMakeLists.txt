@@ -1,0 +1,2 @@
+# The databases' own libraries are loaded at run time, so none is needed to build or to start.
+beehaul_room(HOT USES source FOLDERS postgres mysql odbc LINKS ${CMAKE_DL_LIBS})

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "source/database/address.h"
+#include "source/database/row_collector.h"
+
+namespace beehaul::database {
+
+// A table's name, perhaps after its schema's, each as the catalog holds it.
+struct TableName {
+  std::vector<std::string> parts;  // none when a query is read
+  std::string sql;                 // quoted
+};
+
+using TextRows = std::vector<std::vector<std::optional<std::string>>>;
+
+class Connection;
+using Connections = std::vector<std::unique_ptr<Connection>>;
+
+// One session with a database: what differs between them. Use it from one thread at a time.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+
+  // Runs a statement whose result is small.
+  virtual TextRows Query(const std::string& sql) = 0;
+  // Without running it.
+  virtual std::vector<ResultColumn> Describe(const std::string& select) = 0;
+  // Streams the rows of `select`, whose columns are those of `rows`.
+  virtual void Fetch(const std::string& select, RowCollector& rows) = 0;
+  // Makes a call that is under way fail soon. Safe from any thread.
+  virtual void Interrupt() noexcept = 0;
+
+  virtual std::string QuoteName(const std::string& name) const = 0;
+  // The name that SQL means by this unquoted one.
+  virtual std::string FoldName(const std::string& name) const = 0;
+  // `text` is a date or timestamp as column/print.h spells it.
+  virtual std::string MomentLiteral(const Type& /*type*/, const std::string& text) const {
+    return "'" + text + "'";
+  }
+
+  // Conditions that divide the table by where its rows are stored; none if that cannot be done.
+  virtual std::vector<std::string> PageRanges(const TableName& /*table*/, size_t /*most*/) {
+    return {};
+  }
+  // The primary key's first column; empty if there is none.
+  virtual std::string PrimaryKey(const TableName& table) = 0;
+
+  // Whether ShareSnapshot() needs no lock and no privilege, and so is worth doing unasked.
+  virtual bool SharesSnapshotsFreely() const { return false; }
+  // Begins a read in which this connection and `others` see the same rows. False if they may not.
+  virtual bool ShareSnapshot(const TableName& /*table*/, const Connections& /*others*/) {
+    return false;
+  }
+  // Whether one statement sees the database at one moment.
+  virtual bool StatementsAreSnapshots(const TableName& /*table*/) { return false; }
+  // Whether the driver holds a whole result in memory, so that results must be kept small.
+  virtual bool BuffersResults() const { return false; }
+
+  // The open transactions that may have written to the table; nothing if they cannot be listed.
+  virtual std::optional<std::set<std::string>> OpenWriters(const TableName& /*table*/) {
+    return std::nullopt;
+  }
+};
+
+std::unique_ptr<Connection> ConnectToPostgres(const Address& address);
+std::unique_ptr<Connection> ConnectToMysql(const Address& address);
+std::unique_ptr<Connection> ConnectThroughOdbc(const Address& address);
+
+// Between two of `quote`, doubling any inside.
+std::string Enclose(const std::string& text, char quote);
+
+// Text that is not names joined by dots, each bare or in "double quotes" or `backquotes`, is taken
+// as one name, so it can never be more SQL.
+TableName ParseTableName(const std::string& text, const Connection& connection);
+
+}  // namespace beehaul::database

@@ -1,0 +1,179 @@
+#include "source/database/database_source.h"
+
+#include <fmt/core.h>
+
+#include "base/workers.h"
+#include "beehaul/error.h"
+#include "source/column_names.h"
+#include "source/database/division.h"
+#include "source/database/increment.h"
+#include "source/database/range_reader.h"
+
+namespace beehaul::database {
+namespace {
+
+constexpr unsigned kMostConnectionsUnasked = 8;
+
+class DatabaseSource final : public Source {
+ public:
+  DatabaseSource(Address address, DatabaseOptions options, const Runtime& runtime)
+      : address_(std::move(address)), options_(std::move(options)), runtime_(runtime) {
+    if (options_.table.empty() == options_.query.empty()) {
+      throw Error(ErrorKind::kUsage, "database.what",
+                  "a database source needs --table or else --query")
+          .With("database", address_.shown);
+    }
+    if (!options_.user.empty()) address_.user = options_.user;
+    if (!options_.password.empty()) address_.password = options_.password;
+  }
+
+  SourceColumns Columns() override {
+    std::vector<std::string> names;
+    for (const ResultColumn& column : Described().columns()) names.push_back(column.name);
+    return {HiveNames(names)};
+  }
+
+  std::vector<Type> Types() override {
+    std::vector<Type> types;
+    for (const ResultColumn& column : Described().columns()) types.push_back(column.type);
+    return types;
+  }
+
+  // A snapshot lives in its connections, so the read is one task, with threads inside.
+  std::vector<Split> Splits(uint64_t /*bytes*/) override { return {Split()}; }
+
+  std::unique_ptr<BatchReader> Read(const Split& /*split*/,
+                                    const std::vector<ColumnRequest>& columns) override {
+    Selection selection = Described();
+    try {
+      if (!options_.incremental.empty()) {
+        increment_ = NarrowToIncrement(*first_, selection, options_.incremental, last_, runtime_);
+      }
+      const std::vector<std::string> ranges = BeginRead(selection);
+      std::vector<size_t> wanted;
+      wanted.reserve(columns.size());
+      for (const ColumnRequest& column : columns) wanted.push_back(column.index);
+      std::vector<Selection::Statement> statements;
+      statements.reserve(ranges.size());
+      for (const std::string& range : ranges) statements.push_back(selection.Read(wanted, range));
+      std::vector<Connection*> connections{first_.get()};
+      for (const auto& other : others_) connections.push_back(other.get());
+      tally_.read = 0;
+      return std::make_unique<RangeReader>(connections, std::move(statements),
+                                           options_.table.empty() ? "the query" : options_.table,
+                                           tally_, runtime_);
+    } catch (const Error&) {
+      runtime_.ThrowIfStopped();
+      throw;
+    }
+  }
+
+  std::string Name() const override {
+    return fmt::format("{} {}", address_.shown,
+                       options_.table.empty() ? "(a query)" : options_.table);
+  }
+
+  SourceFacts Facts() override {
+    SourceFacts facts{{"connections", std::to_string(others_.size() + 1)},
+                      {"consistency", consistency_}};
+    if (!increment_.above.empty()) facts.emplace_back("after", increment_.above);
+    if (!increment_.up_to.empty()) facts.emplace_back("up to", increment_.up_to);
+    return facts;
+  }
+
+  void ResumeFrom(const std::string& mark) override { last_ = Increment::FromMark(mark); }
+
+  std::string NextMark() override {
+    increment_.rows = tally_.read;
+    return (increment_.up_to.empty() ? last_ : increment_).ToMark();
+  }
+
+ private:
+  std::unique_ptr<Connection> Connect() const {
+    if (address_.protocol == Protocol::kPostgres) return ConnectToPostgres(address_);
+    return address_.protocol == Protocol::kMysql ? ConnectToMysql(address_)
+                                                 : ConnectThroughOdbc(address_);
+  }
+
+  const Selection& Described() {
+    if (selection_) return *selection_;
+    try {
+      first_ = Connect();
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kAuthentication || !address_.password.empty() ||
+          !options_.ask_password) {
+        throw;
+      }
+      address_.password = options_.ask_password(address_.shown);
+      if (address_.password.empty()) throw;
+      first_ = Connect();
+    }
+    interrupt_.emplace(runtime_.stop(), [this] { first_->Interrupt(); });
+    return selection_.emplace(options_, *first_);
+  }
+
+  // Opens the connections and their snapshot, and returns one condition for each statement.
+  std::vector<std::string> BeginRead(const Selection& selection) {
+    unsigned wanted = options_.parallel;
+    if (wanted == 0) {
+      wanted = first_->SharesSnapshotsFreely()
+                   ? std::min(runtime_.workers().threads(), kMostConnectionsUnasked)
+                   : 1;
+    }
+    std::vector<std::string> ranges = Divide(*first_, selection, options_, wanted);
+    OpenOthers(std::min<size_t>(wanted, ranges.size()));
+    if (ranges.size() > 1 && first_->ShareSnapshot(selection.table(), others_)) {
+      consistency_ = "one snapshot";
+      // A query with a LIMIT or a random number gives other rows each time that it is run.
+      if (selection.table().parts.empty()) {
+        tally_.expected =
+            std::stoull(first_->Query(selection.Select("COUNT(*)")).at(0).at(0).value_or("0"));
+      }
+    } else if (ranges.size() > 1 && options_.parallel > 1) {
+      consistency_ = "no shared snapshot: a row that changed meanwhile may be missed or repeated";
+      runtime_.Tell(NoticeLevel::kWarning, "the connections have " + consistency_);
+    } else {
+      others_.clear();
+      ranges = {""};
+      consistency_ = first_->StatementsAreSnapshots(selection.table())
+                         ? "one snapshot"
+                         : "one statement, at the database's own isolation level";
+    }
+    return ranges;
+  }
+
+  // A server with few connections to spare makes the read slower, not a failure.
+  void OpenOthers(size_t total) {
+    others_.clear();
+    try {
+      while (others_.size() + 1 < total) others_.push_back(Connect());
+    } catch (const Error& error) {
+      runtime_.Tell(NoticeLevel::kInfo,
+                    fmt::format("reading on {} connections: {}", others_.size() + 1, error.what()));
+    }
+  }
+
+  Address address_;
+  const DatabaseOptions options_;
+  const Runtime& runtime_;
+  std::unique_ptr<Connection> first_;
+  Connections others_;
+  std::optional<Selection> selection_;
+  std::optional<std::stop_callback<std::function<void()>>> interrupt_;
+  std::string consistency_;
+  Increment last_;
+  Increment increment_;
+  RowTally tally_;
+};
+
+}  // namespace
+
+bool IsDatabasePlace(std::string_view place) { return Address::Parse(place).has_value(); }
+
+std::unique_ptr<Source> OpenSource(const std::string& place, DatabaseOptions options,
+                                   const Runtime& runtime) {
+  return std::make_unique<DatabaseSource>(Address::Parse(place).value(), std::move(options),
+                                          runtime);
+}
+
+}  // namespace beehaul::database

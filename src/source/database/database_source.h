@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/runtime.h"
+#include "beehaul/database_options.h"
+#include "source/source.h"
+
+namespace beehaul::database {
+
+bool IsDatabasePlace(std::string_view place);
+
+// Connects on first use.
+std::unique_ptr<Source> OpenSource(const std::string& place, DatabaseOptions options,
+                                   const Runtime& runtime);
+
+}  // namespace beehaul::database

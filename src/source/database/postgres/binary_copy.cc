@@ -1,0 +1,185 @@
+#include "source/database/postgres/binary_copy.h"
+
+#include <array>
+#include <bit>
+
+#include "base/big_endian.h"
+#include "beehaul/error.h"
+#include "column/calendar.h"
+
+namespace beehaul::database {
+namespace {
+
+enum Oid : uint16_t {
+  kBool = 16,
+  kBytea = 17,
+  kInt8 = 20,
+  kInt2 = 21,
+  kInt4 = 23,
+  kText = 25,
+  kFloat4 = 700,
+  kFloat8 = 701,
+  kBpchar = 1042,
+  kVarchar = 1043,
+  kDate = 1082,
+  kTimestamp = 1114,
+  kTimestamptz = 1184,
+  kNumeric = 1700,
+};
+
+constexpr int64_t kPostgresEpochDay = DaysFromCivil({2000, 1, 1});
+
+std::optional<Type> NativeType(unsigned oid, int modifier) {
+  const int declared = modifier - 4;
+  switch (oid) {
+    case kBool:
+      return Type{TypeKind::kBoolean};
+    case kBytea:
+      return Type{TypeKind::kBinary};
+    case kInt2:
+      return Type{TypeKind::kSmallint};
+    case kInt4:
+      return Type{TypeKind::kInt};
+    case kInt8:
+      return Type{TypeKind::kBigint};
+    case kFloat4:
+      return Type{TypeKind::kFloat};
+    case kFloat8:
+      return Type{TypeKind::kDouble};
+    case kDate:
+      return Type{TypeKind::kDate};
+    case kTimestamp:
+    case kTimestamptz:
+      return Type{TypeKind::kTimestamp};
+    case kText:
+      return Type();
+    case kBpchar:
+    case kVarchar:
+      return TextType(oid == kBpchar, declared);
+    case kNumeric:
+      return ExactDecimal(declared >> 16, declared & 0xFFFF);
+    default:
+      return std::nullopt;
+  }
+}
+
+Error BrokenCopy() {
+  return {ErrorKind::kData, "database.protocol",
+          "the server's rows are not of the types that it described; was the table altered?"};
+}
+
+using CopyReader = BigEndianReader<Error (*)()>;
+
+template <typename T>
+T WholeValue(std::string_view value) {
+  if (value.size() != sizeof(T)) throw BrokenCopy();
+  return FromBigEndian<T>(value);
+}
+
+// A numeric is digits of base 10,000, and the power of 10,000 that the first one counts.
+template <typename Unsigned>
+std::optional<Unsigned> Unscaled(std::string_view value, int scale) {
+  constexpr uint16_t kNegative = 0x4000;
+  constexpr std::array<unsigned, 5> kTens = {1, 10, 100, 1000, 10'000};
+  CopyReader reader(value, BrokenCopy);
+  const int digits = reader.Number<int16_t>();
+  int places = (4 * (reader.Number<int16_t>() + 1)) + scale;  // decimal digits still to come
+  const auto sign = reader.Number<uint16_t>();
+  reader.Take(2);
+  if (sign != 0 && sign != kNegative) return std::nullopt;
+  Unsigned number = 0;
+  for (int i = 0; places > 0; ++i, places -= 4) {
+    const unsigned digit = i < digits ? reader.Number<uint16_t>() : 0;
+    number = places >= 4 ? (number * 10'000) + digit
+                         : (number * kTens[places]) + (digit / kTens[4 - places]);
+  }
+  return sign == kNegative ? -number : number;
+}
+
+void AddNumeric(std::string_view value, size_t index, RowCollector& rows) {
+  __extension__ using Unsigned128 = unsigned __int128;
+  const Type& type = rows.columns()[index].type;
+  if (type.precision <= kMaxNarrowDecimalPrecision) {
+    if (const auto number = Unscaled<uint64_t>(value, type.scale)) {
+      return rows.AddInteger(index, static_cast<int64_t>(*number));
+    }
+  } else if (const auto number = Unscaled<Unsigned128>(value, type.scale)) {
+    return rows.AddWideDecimal(index, static_cast<Int128>(*number));
+  }
+  rows.AddImpossible(index, "NaN");
+}
+
+void AddMoment(std::string_view value, size_t index, RowCollector& rows) {
+  constexpr int64_t kMicros = 1'000'000;
+  const bool is_date = rows.columns()[index].wire_type == kDate;
+  const int64_t count = is_date ? WholeValue<int32_t>(value) : WholeValue<int64_t>(value);
+  const int64_t seconds = (count / kMicros) - (count % kMicros < 0 ? 1 : 0);
+  const int64_t day = kPostgresEpochDay + (is_date ? count : DayOfSecond(seconds));
+  if (day < kFirstDay || day > kLastDay) {
+    rows.AddImpossible(
+        index, day < 0 ? "-infinity, or before the year 1" : "infinity, or after the year 9999");
+  } else if (is_date) {
+    rows.AddInteger(index, day);
+  } else {
+    rows.AddTimestamp(index, seconds + (kPostgresEpochDay * kSecondsPerDay),
+                      static_cast<int32_t>((count - (seconds * kMicros)) * 1000));
+  }
+}
+
+void AddCopyValue(std::string_view value, size_t index, RowCollector& rows) {
+  switch (rows.columns()[index].wire_type) {
+    case kBool:
+      return rows.AddInteger(index, WholeValue<int8_t>(value));
+    case kInt2:
+      return rows.AddInteger(index, WholeValue<int16_t>(value));
+    case kInt4:
+      return rows.AddInteger(index, WholeValue<int32_t>(value));
+    case kInt8:
+      return rows.AddInteger(index, WholeValue<int64_t>(value));
+    case kFloat4:
+      return rows.AddReal(index, std::bit_cast<float>(WholeValue<uint32_t>(value)));
+    case kFloat8:
+      return rows.AddReal(index, std::bit_cast<double>(WholeValue<uint64_t>(value)));
+    case kNumeric:
+      return AddNumeric(value, index, rows);
+    case kDate:
+    case kTimestamp:
+    case kTimestamptz:
+      return AddMoment(value, index, rows);
+    default:
+      return rows.AddText(index, value);
+  }
+}
+
+}  // namespace
+
+ResultColumn PostgresColumn(std::string name, unsigned type_oid, int type_modifier) {
+  const std::optional<Type> type = NativeType(type_oid, type_modifier);
+  if (!type) return {.name = std::move(name), .cast = "::text", .wire_type = kText};
+  return {.name = std::move(name),
+          .type = *type,
+          .as_text = StorageOf(*type) == Storage::kText,
+          .wire_type = static_cast<int>(type_oid)};
+}
+
+void ReadCopyMessage(std::string_view message, RowCollector& rows) {
+  CopyReader reader(message, BrokenCopy);
+  // As a row's start this would mean 20,551 columns, far more than PostgreSQL allows.
+  if (message.starts_with("PGCOPY")) {
+    constexpr size_t kSignatureAndFlags = 15;
+    reader.Take(kSignatureAndFlags);
+    reader.Counted<uint32_t>();
+    if (reader.rest().empty()) return;
+  }
+  const int count = reader.Number<int16_t>();
+  if (count == -1) return;
+  if (std::cmp_not_equal(count, rows.columns().size())) throw BrokenCopy();
+  for (int index = 0; index < count; ++index) {
+    const auto length = reader.Number<int32_t>();
+    length == -1 ? rows.AddNull(index) : AddCopyValue(reader.Take(length), index, rows);
+  }
+  if (!reader.rest().empty()) throw BrokenCopy();
+  rows.EndRows(1);
+}
+
+}  // namespace beehaul::database

@@ -1,0 +1,5 @@
+if(UNIX)
+  add_library(mock_odbc MODULE mock_driver.cc)
+  beehaul_compile_rules(mock_odbc)
+  set_target_properties(mock_odbc PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
