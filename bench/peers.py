@@ -28,7 +28,7 @@ def columns_of(schema: str) -> list[tuple[str, str]]:
 def clickhouse_query(sql: str) -> str:
     import chdb
 
-    return str(chdb.query(sql, "TSV").data())
+    return str(chdb.query(sql, "TSV").data())  # type: ignore[no-untyped-call, unused-ignore]
 
 
 def clickhouse_structure(schema: str, nullable: bool = False) -> str:

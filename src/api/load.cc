@@ -4,15 +4,27 @@
 #include "api/load_from.h"
 #include "api/sources.h"
 #include "api/table_files.h"
+#include "base/strings.h"
 
 namespace beehaul {
+namespace {
+
+TargetOptions WithMarkName(const LoadSpec& spec, const Source& source) {
+  TargetOptions options = spec.target_options;
+  const std::string& column = spec.source.database.incremental;
+  if (!column.empty()) options.mark_name = source.Name() + " by " + Lowercase(column);
+  return options;
+}
+
+}  // namespace
 
 LoadReport LoadFrom(const std::function<std::unique_ptr<Source>(Session&)>& open_source,
                     const LoadSpec& spec, const Control& control) {
   try {
     Session session(spec.cluster, spec.resources, control);
     const auto source = open_source(session);
-    const auto destination = OpenDestination(spec.target, spec.target_options, spec.orc, session);
+    const auto destination =
+        OpenDestination(spec.target, WithMarkName(spec, *source), spec.orc, session);
     const auto digest = [&](const Staging& staging, const Schema& columns,
                             const std::vector<StagedFile>& files) {
       return DigestStagedFiles(staging, columns, files, session);

@@ -39,6 +39,12 @@ TextOptions WithDelDefaults(TextOptions text) {
 }  // namespace
 
 std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& session) {
+  const DatabaseOptions& sql = options.database;
+  if (!(sql.table + sql.query + sql.where + sql.incremental).empty() &&
+      std::ranges::none_of(options.places, database::IsDatabasePlace)) {
+    throw Error(ErrorKind::kUsage, "source.not_a_database",
+                "--table, --query, --where and --incremental need a database as the source");
+  }
   if (std::ranges::any_of(options.places, hive::IsHivePlace)) {
     if (options.places.size() == 1) return OpenHiveTable(options.places[0], session);
     throw Error(ErrorKind::kUsage, "source.mixed", "a Hive table must be the only source");

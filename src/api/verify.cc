@@ -5,12 +5,19 @@
 #include "api/sources.h"
 #include "hive/table_name.h"
 #include "job/verify.h"
+#include "source/database/database_source.h"
 
 namespace beehaul {
 
 VerifyReport Verify(const VerifySpec& spec, const Control& control) {
   Session session(spec.cluster, spec.resources, control);
-  const auto open = [&](const SourceOptions& side) {
+  const auto is_database = [](const SourceOptions& side) {
+    return !side.places.empty() && database::IsDatabasePlace(side.places[0]);
+  };
+  const auto open = [&](SourceOptions side) {
+    // One set of flags may describe both sides.
+    if (!is_database(side) && (is_database(spec.source) || is_database(spec.target)))
+      side.database = {};
     const bool is_table = side.places.size() == 1 && hive::IsHivePlace(side.places[0]);
     return is_table ? OpenHiveTable(side.places[0], session, spec.partition)
                     : OpenSource(side, session);

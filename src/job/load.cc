@@ -27,6 +27,10 @@ class LoadRun {
         return {.publication = std::move(*earlier)};
       }
     }
+    if (IsIncremental()) {
+      last_mark_ = parts_.destination.LastMark();
+      if (last_mark_) source_.ResumeFrom(*last_mark_);
+    }
     LoadPlanner planner(spec_, source_, parts_.destination.ExistingLayout());
     try {
       return Attempt(planner.Plan());
@@ -40,6 +44,8 @@ class LoadRun {
   }
 
  private:
+  bool IsIncremental() const { return !spec_.source.database.incremental.empty(); }
+
   LoadReport Attempt(const LoadPlan& plan) {
     const Layout& layout = plan.shape.layout;
     orc::CheckOptions(spec_.orc, layout.columns);
@@ -97,9 +103,14 @@ class LoadRun {
 
     runtime_.ThrowIfStopped();
     runtime_.Advance({"publishing", report.rows_written});
-    report.publication = parts_.destination.Publish(
-        {std::move(result.files), report.rows_read, report.rows_rejected, source_.Name(),
-         source_.Fingerprint(), plan.shape.FixedPartition()});
+    if (report.rows_read == 0 && last_mark_) {
+      report.publication = {.target = spec_.target};
+      return;
+    }
+    Delivery delivery{std::move(result.files), report.rows_read,      report.rows_rejected,
+                      source_.Name(),          source_.Fingerprint(), plan.shape.FixedPartition()};
+    if (IsIncremental()) delivery.mark = {last_mark_, source_.NextMark()};
+    report.publication = parts_.destination.Publish(delivery);
   }
 
   Location RejectsFile() const {
@@ -121,7 +132,7 @@ class LoadRun {
           .With("source", source_.Name())
           .Hint("check that the delivery is complete");
     }
-    if (report.rows_written == 0 && !spec_.allow_empty) {
+    if (report.rows_written == 0 && !spec_.allow_empty && (report.rows_read != 0 || !last_mark_)) {
       Error error(ErrorKind::kData, "data.no_rows",
                   report.rows_read == 0 ? "the input has no rows" : "every row was rejected");
       error.With("source", source_.Name());
@@ -145,6 +156,7 @@ class LoadRun {
   const LoadParts& parts_;
   Source& source_;
   const Runtime& runtime_;
+  std::optional<std::string> last_mark_;
 };
 
 }  // namespace

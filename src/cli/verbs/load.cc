@@ -127,6 +127,9 @@ std::string LoadSummary(const LoadReport& report, double seconds) {
     return fmt::format("Run {} has already loaded {} into {}. Nothing was changed.",
                        publication.run_id, Counted(publication.rows, "row"), publication.target);
   }
+  if (publication.route.empty()) {
+    return fmt::format("No new rows for {}. Nothing was changed.", publication.target);
+  }
   std::string files = Counted(publication.files_added, "file");
   if (publication.partitions != 0) files += " in " + Counted(publication.partitions, "partition");
   if (publication.files_retired != 0) {

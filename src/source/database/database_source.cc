@@ -1,6 +1,8 @@
 #include "source/database/database_source.h"
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/workers.h"
 #include "beehaul/error.h"
@@ -69,8 +71,10 @@ class DatabaseSource final : public Source {
   }
 
   std::string Name() const override {
-    return fmt::format("{} {}", address_.shown,
-                       options_.table.empty() ? "(a query)" : options_.table);
+    if (!options_.table.empty()) return fmt::format("{} {}", address_.shown, options_.table);
+    // A query may hold anything, secrets too, so only its hash tells one from another.
+    return fmt::format("{} (query {:08x})", address_.shown,
+                       XXH32(options_.query.data(), options_.query.size(), 0));
   }
 
   SourceFacts Facts() override {

@@ -1,0 +1,26 @@
+"""Rows appended through the library's Writer, beside a load of the same rows from CSV."""
+
+import subprocess
+
+import peers
+from harness import Bench
+
+ROWS = 6_000_000
+
+
+def run(bench: Bench) -> None:
+    if not bench.wants(job := "6,000,000 orders to zlib ORC"):
+        return
+    tool, source = bench.build / "append_rows", bench.scratch / "orders.csv"
+    output = bench.scratch / "orders.orc"
+    printed = subprocess.run([tool, "csv", str(ROWS), source], check=True, capture_output=True)
+    schema = printed.stdout.decode().strip()
+    bench.time_command(
+        job, "beehaul load", [bench.program, "load", source, output, "--schema", schema], output
+    )
+    expected = peers.orc_digest(output, schema)
+    for way in ("rows", "batches"):
+        bench.time_command(job, f"beehaul library, {way}", [tool, way, ROWS, output], output)
+        if peers.orc_digest(output, schema) != expected:
+            raise SystemExit(f"{job}: appending {way} gave different rows")
+    source.unlink()

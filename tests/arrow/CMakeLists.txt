@@ -1,0 +1,7 @@
+if(WIN32)
+  return()
+endif()
+add_library(write_arrow MODULE write_arrow.cc)
+beehaul_compile_rules(write_arrow)
+target_link_libraries(write_arrow PRIVATE beehaul_api)
+set_target_properties(write_arrow PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
