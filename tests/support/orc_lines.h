@@ -11,7 +11,7 @@ inline Lines OrcLines(const std::string& path) {
   const orc::FileReader file(os::OpenRandom(path), path);
   Lines lines;
   for (const auto rows = file.Read({}); const auto batch = rows->Next();) {
-    AddLines(file.schema(), *batch, lines);
+    AddLines(file.tail().schema, *batch, lines);
   }
   return lines;
 }
