@@ -56,7 +56,8 @@ def _into_table(bench: Bench, job: str) -> None:
     cluster.sql(
         f"create external table lineitem_text ({LINEITEM_SCHEMA}) row format delimited "
         "fields terminated by ',' location '/tmp/lineitem_text' "
-        "tblproperties ('skip.header.line.count'='1', 'serialization.last.column.takes.rest'='true')"
+        "tblproperties ('skip.header.line.count'='1', "
+        "'serialization.last.column.takes.rest'='true')"
     )
     bench.time_call(job, "hdfs dfs -put, INSERT OVERWRITE", through_hive, before=empty_table)
     if totals() != expected:

@@ -23,7 +23,9 @@ class LoadRun {
 
   LoadReport Run() {
     if (!spec_.dry_run) {
-      if (auto earlier = parts_.destination.FindEarlierRun(source_.Fingerprint())) {
+      // Only a run id needs it, and it may cost a pass over the input.
+      if (!spec_.target_options.run_id.empty()) fingerprint_ = source_.Fingerprint();
+      if (auto earlier = parts_.destination.FindEarlierRun(fingerprint_)) {
         return {.publication = std::move(*earlier)};
       }
     }
@@ -107,8 +109,8 @@ class LoadRun {
       report.publication = {.target = spec_.target};
       return;
     }
-    Delivery delivery{std::move(result.files), report.rows_read,      report.rows_rejected,
-                      source_.Name(),          source_.Fingerprint(), plan.shape.FixedPartition()};
+    Delivery delivery{std::move(result.files), report.rows_read, report.rows_rejected,
+                      source_.Name(),          fingerprint_,     plan.shape.FixedPartition()};
     if (IsIncremental()) delivery.mark = {last_mark_, source_.NextMark()};
     report.publication = parts_.destination.Publish(delivery);
   }
@@ -156,6 +158,7 @@ class LoadRun {
   const LoadParts& parts_;
   Source& source_;
   const Runtime& runtime_;
+  std::string fingerprint_;
   std::optional<std::string> last_mark_;
 };
 

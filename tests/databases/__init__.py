@@ -38,7 +38,7 @@ class Server(ABC):
 
     @abstractmethod
     def client(self) -> list[str]:
-        """The command that runs standard input as the administrator, printing tab-separated rows."""
+        """Runs standard input as the administrator, and prints tab-separated rows."""
 
     def sql(self, statements: str) -> list[list[str]]:
         done = subprocess.run(self.client(), input=statements.encode(), capture_output=True)
@@ -99,12 +99,14 @@ class MariaDb(Server):
         common = f"--no-defaults --datadir={self.root}/data --innodb-flush-log-at-trx-commit=0"
         self._database = "mysql"
         self._start(
-            f"mariadb-install-db {common} --skip-test-db --auth-root-authentication-method=normal".split(),
+            f"mariadb-install-db {common} --skip-test-db "
+            "--auth-root-authentication-method=normal".split(),
             f"/usr/sbin/mariadbd {common} --port={self.port} --bind-address=127.0.0.1 "
             f"--socket={self.root}/socket --skip-name-resolve --innodb-buffer-pool-size=2G".split(),
         )
         self.sql(
-            f"create database shop character set utf8mb4; create user etl identified by '{PASSWORD}';"
+            "create database shop character set utf8mb4;"
+            f"create user etl identified by '{PASSWORD}';"
             "grant select, lock tables on shop.* to etl; grant process on *.* to etl"
         )
         self._database = "shop"

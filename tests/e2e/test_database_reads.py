@@ -106,7 +106,10 @@ def test_names_stay_names(postgres, fetch, etl):
 
 
 def test_a_connection_lost_midway_is_an_error(postgres, etl, tmp_path):
-    query = "select n, n = 90000 and pg_terminate_backend(pg_backend_pid()) from generate_series(1, 1000000) n"
+    query = (
+        "select n, n = 90000 and pg_terminate_backend(pg_backend_pid()) "
+        "from generate_series(1, 1000000) n"
+    )
     for place in (postgres.url, postgres.odbc):
         assert etl("load", place, "t.orc", "--query", query, code=None).code == 13
     assert list(tmp_path.iterdir()) == []
@@ -203,7 +206,8 @@ def test_an_increment_waits_for_a_row_that_commits_late(any_database, unique, et
 
 def test_the_newest_day_waits_for_the_next(postgres, unique, increments):
     postgres.sql(
-        f"create table {unique} (id int, day date); insert into {unique} values (1, '2024-01-01'), (2, '2024-01-02')"
+        f"create table {unique} (id int, day date);"
+        f"insert into {unique} values (1, '2024-01-01'), (2, '2024-01-02')"
     )
     assert increments(postgres.odbc, unique, "day") == [1]
     postgres.sql(f"insert into {unique} values (3, '2024-01-02'), (4, '2024-01-03')")
