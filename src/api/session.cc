@@ -1,13 +1,12 @@
 #include "api/session.h"
 
-#include <map>
 #include <mutex>
 #include <optional>
 #include <utility>
 
 #include "auth/credentials.h"
 #include "config/hadoop_config.h"
-#include "fs/hdfs/hdfs_file_system.h"
+#include "fs/hdfs/namespaces.h"
 #include "fs/local/local_file_system.h"
 #include "fs/place.h"
 
@@ -22,30 +21,23 @@ struct Session::Connections final : FileSystems {
       place = hdfs::ResolvePlace(session.config(), std::move(place));
     }
     if (place.scheme.empty()) return local::Locate(place.path);
-    if (place.scheme == "hdfs") return {Hdfs(place.authority), Path::Parse(place.path)};
+    if (hdfs::Namespaces::Serves(place.scheme)) return Hdfs().Locate(place);
     throw Error(ErrorKind::kUsage, "fs.unknown_scheme", "this kind of file system is not supported")
         .With("place", text)
-        .Hint("use a local path, hdfs://NAMESERVICE/PATH or hdfs:/PATH");
+        .Hint("use a local path, or one that begins with hdfs:, viewfs:, webhdfs: or swebhdfs:");
   }
 
-  std::shared_ptr<FileSystem> Hdfs(const std::string& authority) {
+  hdfs::Namespaces& Hdfs() {
     const std::lock_guard lock(mutex);
-    hdfs::NameService service = hdfs::NameService::Find(session.config(), authority);
-    std::shared_ptr<FileSystem>& file_system = namespaces[service.authority];
-    if (!file_system) {
-      file_system = hdfs::MakeFileSystem(
-          {std::move(service),
-           hdfs::Settings::From(session.config(), session.credentials()->options()),
-           session.credentials(), session.runtime()});
-    }
-    return file_system;
+    if (namespaces) return *namespaces;
+    return namespaces.emplace(session.config(), session.credentials(), session.runtime());
   }
 
   Session& session;
   std::recursive_mutex mutex;
   std::optional<HadoopConfig> config;
   std::shared_ptr<Credentials> credentials;
-  std::map<std::string, std::shared_ptr<FileSystem>> namespaces;
+  std::optional<hdfs::Namespaces> namespaces;
 };
 
 Session::Session(ClusterOptions cluster, const Resources& resources, Control control)

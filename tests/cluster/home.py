@@ -31,6 +31,7 @@ class Options:
     ha: bool = False
     datanodes: int = 1
     ticket_life: str = "1d"
+    hadoop: str = "3"
     hive: str = "4"
     hive_auth: str = "KERBEROS"
     do_as: bool = False

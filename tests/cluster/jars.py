@@ -71,13 +71,15 @@ def compiled(class_name: str, jars: Path) -> Path:
 
 def java(home: Home, jars: str, main: str, *args: str, classes: Path | None = None) -> Command:
     """The command that runs a class of the jar set "hdfs", "hive3" or "hive4" in a cluster."""
+    if jars == "hdfs" and home.options.hadoop == "2":
+        jars = "hdfs2"
     opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES]
-    launcher = [str(java8())] if jars == "hive3" else ["java", *opens]
+    launcher = [str(java8())] if jars in ("hive3", "hdfs2") else ["java", *opens]
     class_path = [home.conf, *([classes] if classes else []), fetch(jars) / "*"]
     return [
         *launcher,
         *(["-XX:+UseParallelGC"] if home.options.full_speed else [*QUICK_START, "-Xms128m"]),
-        "-Xmx1g" if jars == "hdfs" else "-Xmx4g",
+        "-Xmx1g" if jars.startswith("hdfs") else "-Xmx4g",
         "-Dfile.encoding=UTF-8",
         f"-Djava.security.krb5.conf={home.conf}/krb5.conf",
         "-Djava.net.preferIPv4Stack=true",

@@ -20,7 +20,7 @@ def kinds_needed(test):
 
 
 def start_cluster(root, options):
-    if options.hive == "3":
+    if options.hive == "3" or options.hadoop == "2":
         require_java8()
     return Cluster.start(root, options)
 

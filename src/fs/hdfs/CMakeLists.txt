@@ -1,3 +1,5 @@
+beehaul_library(json HEADER nlohmann/json.hpp)
 beehaul_library(protozero HEADER protozero/pbf_reader.hpp)
 
-beehaul_room(HOT USES base column codec config net auth fs FOLDERS rpc transfer LINKS third_party::protozero)
+beehaul_room(USES base column codec config net auth fs FOLDERS rpc transfer web
+             LINKS third_party::json third_party::protozero)

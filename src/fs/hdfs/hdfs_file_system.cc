@@ -14,18 +14,6 @@
 namespace beehaul::hdfs {
 namespace {
 
-// Whether `call` succeeds; false if it fails with the Error `code`.
-template <typename Call>
-bool SucceedsUnless(std::string_view code, Call call) {
-  try {
-    call();
-    return true;
-  } catch (const Error& error) {
-    if (error.code() != code) throw;
-    return false;
-  }
-}
-
 class HdfsFileSystem final : public FileSystem {
  public:
   explicit HdfsFileSystem(Context context)
@@ -86,10 +74,7 @@ class HdfsFileSystem final : public FileSystem {
 
   AccessRights Rights(const Path& path) override {
     const std::optional<FileStatus> status = Stat(path);
-    if (!status) {
-      throw Error(ErrorKind::kNotFound, kFsNotFound, "no such file or folder in HDFS")
-          .With("path", Spell(path));
-    }
+    if (!status) throw NoSuchPath(Spell(path));
     AccessRights rights{.mode = status->mode, .group = status->group};
     SucceedsUnless(kAclsDisabled, [&] {
       const std::string result = namenode_.CallOn(path, "getAclStatus");

@@ -1,8 +1,25 @@
 #include "fs/hdfs/messages.h"
 
+#include "base/strings.h"
 #include "codec/checksum.h"
+#include "column/utf8.h"
+#include "fs/hdfs/rpc/remote_error.h"
 
 namespace beehaul::hdfs {
+
+const std::string& CheckPath(const Path& path) {
+  // The server would silently replace the bad bytes, and so name another file.
+  if (FindInvalidUtf8(path.str()) != std::string::npos) {
+    throw Error(ErrorKind::kUsage, "fs.bad_path", "a name in HDFS must be UTF-8")
+        .With("path", Excerpt(path.str()));
+  }
+  if (path.IsWithin(Path::Parse("/.reserved/raw"))) {
+    throw Error(ErrorKind::kUsage, kEncryptionZone,
+                "/.reserved/raw is not supported, since it bypasses encryption zones")
+        .Hint("name the file by its ordinary path");
+  }
+  return path.str();
+}
 
 // ExtendedBlockProto
 Block Block::Parse(const Fields& fields) {

@@ -12,6 +12,9 @@
 // The structures that NameNodes and DataNodes both speak of.
 namespace beehaul::hdfs {
 
+// The text of `path`. Throws for one that must not be sent to a server.
+const std::string& CheckPath(const Path& path);
+
 struct Block {
   std::string pool;
   uint64_t id = 0;

@@ -10,23 +10,26 @@
 namespace beehaul::hdfs {
 namespace {
 
-net::Endpoint ParseNameNode(std::string_view address) {
-  constexpr uint16_t kUsualPort = 8020;
-  return net::Endpoint::Parse(Lowercase(address), kUsualPort);
+net::Endpoint ParseNameNode(std::string_view address, const std::string& scheme) {
+  const uint16_t usual_web_port = scheme == "webhdfs" ? 9870 : 9871;
+  return net::Endpoint::Parse(Lowercase(address), scheme == "hdfs" ? 8020 : usual_web_port);
 }
 
-std::vector<net::Endpoint> NodesOf(const HadoopConfig& config, const std::string& service) {
-  const std::string address_key = "dfs.namenode.rpc-address." + service;
+std::vector<net::Endpoint> NodesOf(const HadoopConfig& config, const std::string& service,
+                                   const std::string& scheme) {
+  const char* const web = scheme == "webhdfs" ? "http" : "https";
+  const std::string address_key =
+      fmt::format("dfs.namenode.{}-address.{}", scheme == "hdfs" ? "rpc" : web, service);
   const std::string ids_key = "dfs.ha.namenodes." + service;
   std::vector<net::Endpoint> nodes;
   for (const std::string& id : config.List(ids_key)) {
     const std::string key = fmt::format("{}.{}", address_key, id);
     const auto address = config.Text(key);
     if (!address) throw config.BadValue(ids_key, "NameNodes with addresses, but lacks " + key);
-    nodes.push_back(ParseNameNode(*address));
+    nodes.push_back(ParseNameNode(*address, scheme));
   }
   if (const auto address = config.Text(address_key); address && nodes.empty()) {
-    nodes.push_back(ParseNameNode(*address));
+    nodes.push_back(ParseNameNode(*address, scheme));
   }
   return nodes;
 }
@@ -82,16 +85,19 @@ Place FollowMount(const HadoopConfig& config, const Place& place) {
 
 }  // namespace
 
-NameService NameService::Find(const HadoopConfig& config, const std::string& authority) {
-  if (auto nodes = NodesOf(config, authority); !nodes.empty()) return {authority, std::move(nodes)};
-  const net::Endpoint node = ParseNameNode(authority);
+NameService NameService::Find(const HadoopConfig& config, const std::string& authority,
+                              const std::string& scheme) {
+  if (auto nodes = NodesOf(config, authority, scheme); !nodes.empty()) {
+    return {authority, std::move(nodes), scheme};
+  }
+  const net::Endpoint node = ParseNameNode(authority, scheme);
   for (const std::string& service : config.List("dfs.nameservices")) {
-    auto nodes = NodesOf(config, service);
+    auto nodes = NodesOf(config, service, scheme);
     if (nodes.size() > 1 && std::ranges::count(nodes, node) != 0) {
-      return {service, std::move(nodes)};
+      return {service, std::move(nodes), scheme};
     }
   }
-  return {node.ToString(), {node}};
+  return {node.ToString(), {node}, scheme};
 }
 
 Place ResolvePlace(const HadoopConfig& config, Place place) {

@@ -14,11 +14,13 @@ namespace beehaul::hdfs {
 struct NameService {
   std::string authority;  // "ns1" or "host:8020": the same for every spelling of the namespace
   std::vector<net::Endpoint> nodes;
+  std::string scheme = "hdfs";  // or "webhdfs" or "swebhdfs"
 
   // The address of one node of a configured service stands for the whole service.
-  static NameService Find(const HadoopConfig& config, const std::string& authority);
+  static NameService Find(const HadoopConfig& config, const std::string& authority,
+                          const std::string& scheme = "hdfs");
 
-  std::string Spell(const Path& path) const { return "hdfs://" + authority + path.str(); }
+  std::string Spell(const Path& path) const { return scheme + "://" + authority + path.str(); }
 };
 
 // Fills in fs.defaultFS where `place` has no authority, and follows viewfs mounts. The result may

@@ -4,25 +4,10 @@
 
 #include "base/base64.h"
 #include "base/strings.h"
-#include "column/utf8.h"
 #include "fs/hdfs/rpc/remote_error.h"
 
 namespace beehaul::hdfs {
 namespace {
-
-const std::string& CheckedPath(const Path& path) {
-  // The server would silently replace the bad bytes, and so name another file.
-  if (FindInvalidUtf8(path.str()) != std::string::npos) {
-    throw Error(ErrorKind::kUsage, "fs.bad_path", "a name in HDFS must be UTF-8")
-        .With("path", Excerpt(path.str()));
-  }
-  if (path.IsWithin(Path::Parse("/.reserved/raw"))) {
-    throw Error(ErrorKind::kUsage, kEncryptionZone,
-                "/.reserved/raw is not supported, since it bypasses encryption zones")
-        .Hint("name the file by its ordinary path");
-  }
-  return path.str();
-}
 
 LocatedBlock LocatedResult(const std::string& result) {
   return LocatedBlock::Parse(Fields(result).Nested(1));
@@ -47,7 +32,7 @@ RpcClient::Identity NameNode::identity() {
 
 std::string NameNode::CallOn(const Path& path, std::string_view method, const Message& rest) {
   Message request = rest;
-  request.Text(1, CheckedPath(path));
+  request.Text(1, CheckPath(path));
   try {
     return rpc_.Call(method, request);
   } catch (Error& error) {
@@ -71,21 +56,17 @@ std::optional<FileInfo> NameNode::Info(const Path& path) {
 }
 
 std::vector<FileInfo> NameNode::List(const Path& folder) {
-  const auto missing = [&] {
-    return Error(ErrorKind::kNotFound, kFsNotFound, "no such folder in HDFS")
-        .With("path", context_.service.Spell(folder));
-  };
   std::vector<FileInfo> entries;
   for (;;) {
     const size_t known = entries.size();
     const std::string result =
         CallOn(folder, "getListing",
                Message().Text(2, known != 0 ? entries.back().name : "").Number(3, 0));
-    if (!Fields(result).Has(1)) throw missing();
+    if (!Fields(result).Has(1)) throw NoSuchPath(context_.service.Spell(folder));
     const Fields page = Fields(result).Nested(1);  // DirectoryListingProto
     for (const std::string_view entry : page.Views(1)) {
       FileInfo& info = entries.emplace_back(FileInfo::Parse(Fields(entry)));
-      if (info.name.empty()) throw missing();  // It is a file.
+      if (info.name.empty()) throw NoSuchPath(context_.service.Spell(folder));  // It is a file.
       info.status.path = folder / info.name;
     }
     if (page.Number(2) == 0 || entries.size() == known) return entries;
@@ -108,7 +89,7 @@ void NameNode::MakeFolders(const Path& folder, uint32_t mode) {
 // Plain "rename" would move the source inside an existing folder, and gives no reasons.
 void NameNode::Rename(const Path& from, const Path& to) {
   try {
-    CallOn(from, "rename2", Message().Text(2, CheckedPath(to)).Number(3, 0));
+    CallOn(from, "rename2", Message().Text(2, CheckPath(to)).Number(3, 0));
   } catch (Error& error) {
     error.With("to", context_.service.Spell(to));
     throw;

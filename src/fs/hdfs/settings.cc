@@ -95,6 +95,11 @@ void ReadWriting(const HadoopConfig& config, Settings& settings) {
 
 }  // namespace
 
+std::string Settings::ServerRealm(const std::string& user) const {
+  const std::string& name = namenode_principal.find('@') != user.npos ? namenode_principal : user;
+  return name.substr(std::min(name.rfind('@'), name.size()));
+}
+
 Settings Settings::From(const HadoopConfig& config, const LoginOptions& login) {
   using std::chrono::seconds;
   Settings settings;

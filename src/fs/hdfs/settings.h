@@ -21,6 +21,9 @@ struct Settings {
   // Without site files, a keytab or principal implies Kerberos at whatever level the servers offer.
   static Settings From(const HadoopConfig& config, const LoginOptions& login);
 
+  // "@REALM" of the servers: the NameNode's if that is set, else that of the principal `user`.
+  std::string ServerRealm(const std::string& user) const;
+
   bool secure = false;
   bool may_fall_back_to_simple = false;
   Protections rpc_protections;

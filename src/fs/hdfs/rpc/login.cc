@@ -140,9 +140,8 @@ class Negotiation {
 
   void BeginWithKerberos(const Fields& offer) {
     user_ = context_.credentials->Principal();
-    const std::string server =
-        CheckServerPrincipal(settings_, offer.Text(kProtocol) + "/" + offer.Text(kServerId),
-                             node_.host, user_.substr(user_.rfind('@') + 1));
+    const std::string server = CheckServerPrincipal(
+        settings_, offer.Text(kProtocol) + "/" + offer.Text(kServerId), node_.host, user_);
     sasl_ = context_.credentials->StartGssapi(server, settings_.rpc_protections);
   }
 

@@ -30,6 +30,8 @@ constexpr const char* kBadNameHint =
 // The first that matches counts.
 constexpr auto kRemoteCauses = std::to_array<RemoteCause>({
     {"StandbyException", "", kUnreachable, kStandby, "the NameNode is on standby", ""},
+    {"SecurityException", "StandbyException", kUnreachable, kStandby, "the NameNode is on standby",
+     ""},
     {"ObserverRetryOnActiveException", "", kUnreachable, kStandby, "the NameNode only observes",
      ""},
     {"SafeModeException", "", kUnreachable, kSafeMode, "HDFS is in safe mode", kSafeModeHint},
@@ -72,6 +74,8 @@ constexpr auto kRemoteCauses = std::to_array<RemoteCause>({
      "check the path"},
     {"FileAlreadyExistsException", "", kUsage, kFsExists, "the path already exists in HDFS",
      "remove it, or choose another name"},
+    {"IOException", "must both be directories", kUsage, kFsExists,
+     "the path already exists in HDFS", "remove it, or choose another name"},
     {"AlreadyBeingCreatedException", "", kUsage, kFsExists, "the file is already being written",
      "choose another name"},
     {"PathIsNotEmptyDirectoryException", "", kUsage, kFsNotEmpty, "the folder is not empty",
@@ -88,11 +92,29 @@ constexpr auto kRemoteCauses = std::to_array<RemoteCause>({
      kEncryptionZoneHint},
     {"IOException", "encryption zone", kUsage, kEncryptionZone,
      "files cannot be moved into or out of an HDFS encryption zone", kEncryptionZoneHint},
-    {"", "", kInternal, "hdfs.failed", "the NameNode refused the call",
+    {"", "", kInternal, kRefusedCall, "the NameNode refused the call",
      "the NameNode's log has the details"},
 });
 
+const RemoteCause& CauseOf(std::string_view java_class, std::string_view text) {
+  return *std::ranges::find_if(kRemoteCauses, [&](const RemoteCause& cause) {
+    return java_class.ends_with(cause.class_suffix) && text.find(cause.text_part) != text.npos;
+  });
+}
+
+Error ErrorFor(const RemoteCause& cause) {
+  return Error(cause.kind, cause.code, cause.message).Hint(cause.hint);
+}
+
 }  // namespace
+
+Error NoSuchPath(std::string path) {
+  return ErrorFor(CauseOf("FileNotFoundException", "")).With("path", std::move(path));
+}
+
+Error PathTaken(std::string path) {
+  return ErrorFor(CauseOf("FileAlreadyExistsException", "")).With("path", std::move(path));
+}
 
 Error EncryptedFile() {
   return Error(kUsage, kEncryptionZone, kEncryptionZoneMessage).Hint(kEncryptionZoneHint);
@@ -112,12 +134,10 @@ std::string ServerText(std::string_view text) {
 
 Error RemoteError(std::string_view java_class, std::string_view text) {
   const std::string said = ServerText(text);
-  const RemoteCause& cause = *std::ranges::find_if(kRemoteCauses, [&](const RemoteCause& each) {
-    return java_class.ends_with(each.class_suffix) && said.find(each.text_part) != said.npos;
-  });
-  Error error(cause.kind, cause.code, cause.message);
+  const RemoteCause& cause = CauseOf(java_class, said);
+  Error error = ErrorFor(cause);
   if (cause.class_suffix.empty()) error.With("exception", ServerText(java_class));
-  return error.With("server said", said).Hint(cause.hint);
+  return error.With("server said", said);
 }
 
 }  // namespace beehaul::hdfs

@@ -13,6 +13,8 @@ inline constexpr const char* kSafeMode = "hdfs.safe_mode";
 inline constexpr const char* kNotReady = "hdfs.not_ready";
 inline constexpr const char* kLoginRefused = "hdfs.login_refused";
 inline constexpr const char* kNoDataNodes = "hdfs.no_datanodes";
+inline constexpr const char* kDataNodeUnreachable = "hdfs.datanode_unreachable";
+inline constexpr const char* kRefusedCall = "hdfs.failed";
 inline constexpr const char* kAclsDisabled = "hdfs.acls_disabled";
 
 inline constexpr const char* kEncryptionZone = "hdfs.encryption_zone";
@@ -20,11 +22,26 @@ inline constexpr const char* kEncryptionZone = "hdfs.encryption_zone";
 // The Error for a Java exception that a NameNode reported.
 Error RemoteError(std::string_view java_class, std::string_view text);
 
+Error NoSuchPath(std::string path);
+Error PathTaken(std::string path);
+
 // The refusals of what this client can neither read nor write.
 Error EncryptedFile();
 Error StripedFile();
 
 // A server's text without its stack trace or control characters.
 std::string ServerText(std::string_view text);
+
+// Whether `call` succeeds; false if it fails with the Error `code`.
+template <typename Call>
+bool SucceedsUnless(std::string_view code, Call call) {
+  try {
+    call();
+    return true;
+  } catch (const Error& error) {
+    if (error.code() != code) throw;
+    return false;
+  }
+}
 
 }  // namespace beehaul::hdfs

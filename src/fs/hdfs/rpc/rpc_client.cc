@@ -1,13 +1,11 @@
 #include "fs/hdfs/rpc/rpc_client.h"
 
-#include <fmt/core.h>
-
+#include <optional>
 #include <utility>
 
 #include "base/strings.h"
 #include "fs/hdfs/rpc/channel.h"
 #include "fs/hdfs/rpc/login.h"
-#include "fs/hdfs/rpc/retry_policy.h"
 
 namespace beehaul::hdfs {
 namespace {
@@ -66,35 +64,16 @@ std::string RpcClient::Call(std::string_view method, const Message& request) {
   const std::string body =  // RequestHeaderProto
       Message().Text(1, method).Text(2, kClientProtocol).Number(3, 1).Delimited() +
       request.Delimited();
-  CallId id{client_id_, static_cast<int32_t>(calls_++ & INT32_MAX), 0};
-
-  // After one call has waited out an outage, those that clean up need not wait as well.
-  const std::optional<Error> outage = RecentOutage();
-  if (outage && outage->code() == kNameNodeUnreachable) throw Error(*outage);
-  const auto window = outage ? std::chrono::milliseconds(0) : context_.settings.retry_window;
-  RetryPolicy policy(context_.service, window, ever_reached_);
-
-  for (bool told = false;; ++id.retries) {
-    const std::shared_ptr<Link> link = CurrentLink();
-    try {
-      std::string result = link->Open(context_, client_id_).Call(id, body);
-      Succeeded(*link);
-      return result;
-    } catch (const Error& error) {
-      const auto next = policy.After(error, link->node(), RetryPolicy::Clock::now());
-      if (next.try_next_node) Abandon(link);
-      if (next.give_up) {
-        GaveUp(*next.give_up);
-        throw Error(*next.give_up);
-      }
-      if (next.pause > std::chrono::seconds(1) && !std::exchange(told, true)) {
-        context_.runtime.Tell(
-            NoticeLevel::kInfo,
-            fmt::format("waiting for hdfs://{}: {}", context_.service.authority, error.what()));
-      }
-      if (next.pause.count() > 0) context_.runtime.Sleep(next.pause);
-    }
-  }
+  CallId id{client_id_, static_cast<int32_t>(calls_++ & INT32_MAX)};
+  std::string result;
+  failover_.Run([&](size_t node) {
+    ++id.retries;
+    const std::shared_ptr<Link> link = LinkTo(node);
+    result = link->Open(context_, client_id_).Call(id, body);
+    const std::lock_guard lock(mutex_);
+    identity_ = link->identity();
+  });
+  return result;
 }
 
 RpcClient::Identity RpcClient::identity() {
@@ -102,37 +81,11 @@ RpcClient::Identity RpcClient::identity() {
   return identity_;
 }
 
-std::shared_ptr<RpcClient::Link> RpcClient::CurrentLink() {
+std::shared_ptr<RpcClient::Link> RpcClient::LinkTo(size_t node) {
   const std::lock_guard lock(mutex_);
   // Servers close connections that idle, which says nothing against the node.
-  if (!link_ || link_->IsDead()) link_ = std::make_shared<Link>(node_);
+  if (!link_ || link_->node() != node || link_->IsDead()) link_ = std::make_shared<Link>(node);
   return link_;
-}
-
-void RpcClient::Abandon(const std::shared_ptr<Link>& link) {
-  const std::lock_guard lock(mutex_);
-  if (link->node() != node_) return;  // Another caller has moved on already.
-  node_ = (node_ + 1) % context_.service.nodes.size();
-  link_.reset();
-}
-
-void RpcClient::Succeeded(const Link& link) {
-  const std::lock_guard lock(mutex_);
-  ever_reached_ = true;
-  identity_ = link.identity();
-}
-
-void RpcClient::GaveUp(const Error& error) {
-  if (error.kind() != ErrorKind::kUnreachable) return;
-  const std::lock_guard lock(mutex_);
-  outage_ = error;
-  outage_time_ = std::chrono::steady_clock::now();
-}
-
-std::optional<Error> RpcClient::RecentOutage() {
-  const std::lock_guard lock(mutex_);
-  if (std::chrono::steady_clock::now() - outage_time_ > std::chrono::seconds(5)) outage_.reset();
-  return outage_;
 }
 
 }  // namespace beehaul::hdfs

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "fs/hdfs/settings.h"
+#include "fs/hdfs/rpc/failover.h"
 #include "fs/hdfs/wire.h"
 
 namespace beehaul::hdfs {
@@ -32,23 +30,16 @@ class RpcClient {
  private:
   class Link;
 
-  std::shared_ptr<Link> CurrentLink();
-  void Abandon(const std::shared_ptr<Link>& link);
-  void Succeeded(const Link& link);
-  void GaveUp(const Error& error);
-  std::optional<Error> RecentOutage();
+  std::shared_ptr<Link> LinkTo(size_t node);
 
   const Context& context_;
   const std::string client_id_;
   std::atomic<uint32_t> calls_ = 0;
-  std::atomic<bool> ever_reached_ = false;
+  Failover failover_{context_};
 
   std::mutex mutex_;
   std::shared_ptr<Link> link_;
-  size_t node_ = 0;
   Identity identity_;
-  std::optional<Error> outage_;
-  std::chrono::steady_clock::time_point outage_time_;
 };
 
 }  // namespace beehaul::hdfs

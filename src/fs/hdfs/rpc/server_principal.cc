@@ -11,10 +11,9 @@
 namespace beehaul::hdfs {
 
 std::string CheckServerPrincipal(const Settings& settings, const std::string& announced,
-                                 const std::string& host, const std::string& own_realm) {
+                                 const std::string& host, const std::string& user) {
   const std::string& configured = settings.namenode_principal;
-  const size_t at = configured.find('@');
-  const std::string realm = at != configured.npos ? configured.substr(at) : "@" + own_realm;
+  const std::string realm = settings.ServerRealm(user);
   std::string principal = announced + realm;
 
   std::vector<std::string> expected;
@@ -23,7 +22,7 @@ std::string CheckServerPrincipal(const Settings& settings, const std::string& an
     expected = {settings.namenode_principal_pattern};
   } else {
     expected = configured.empty() ? std::vector{"hdfs/_HOST" + realm, "nn/_HOST" + realm}
-                                  : std::vector{configured.substr(0, at) + realm};
+                                  : std::vector{configured.substr(0, configured.find('@')) + realm};
     const auto fits = [&](const std::string& name) {
       return std::ranges::any_of(expected, [&](const std::string& pattern) {
         return ReplaceHostPattern(pattern, name) == principal;

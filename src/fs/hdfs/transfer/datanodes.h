@@ -13,8 +13,6 @@
 
 namespace beehaul::hdfs {
 
-inline constexpr const char* kDataNodeUnreachable = "hdfs.datanode_unreachable";
-
 enum class Operation : char { kWriteBlock = 80, kReadBlock = 81, kTransferBlock = 86 };
 
 // Whether another DataNode, or a fresh token, might succeed where this failed.

@@ -1,0 +1,158 @@
+#include "fs/hdfs/web/gateway.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "fs/hdfs/messages.h"
+#include "fs/hdfs/rpc/remote_error.h"
+
+namespace beehaul::hdfs {
+namespace {
+
+// Well inside the shortest times for which Hadoop's servers honour each by default.
+constexpr std::chrono::seconds kWebConnectionLife(2);
+constexpr std::chrono::minutes kCookieLife(5);
+constexpr std::chrono::minutes kWebTokenLife(30);
+
+}  // namespace
+
+Gateway::Gateway(Context context, net::TlsOptions tls)
+    : context_(std::move(context)), tls_(std::move(tls)) {}
+
+JsonReply Gateway::Call(const WebRequest& request) {
+  WebResponse response = Ask(request, false);
+  if (response.IsRedirect()) throw NotWebHdfs("it is a redirect, perhaps to a login page");
+  return Finish(std::move(response));
+}
+
+// Without a token of ours, the NameNode would make and store a new one for every redirect.
+WebResponse Gateway::Begin(WebRequest request) {
+  const bool by_token = context_.settings.secure;
+  if (by_token) request.parameters.emplace_back("delegation", DelegationToken());
+  WebResponse response = Ask(request, by_token);
+  if (!response.IsRedirect()) return response;
+  WebResponse redirect{.head = response.head};
+  Finish(std::move(response));
+  return redirect;
+}
+
+Gateway::Redirected Gateway::Follow(const WebResponse& redirect, const std::string& method) {
+  const Place url = Place::Parse(redirect.head.Header("location").value_or(""));
+  if (url.scheme != (uses_tls() ? "https" : "http")) {
+    throw NotWebHdfs("it does not redirect within the same protocol");
+  }
+  try {
+    return {Connect(net::Endpoint::Parse(url.authority, uses_tls() ? 443 : 80)),
+            {method, url.path, {{"Content-Type", "application/octet-stream"}}}};
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kUnreachable) throw;
+    throw Error(error.kind(), kDataNodeUnreachable, "cannot reach a DataNode's web server")
+        .With("failure", error.what())
+        .Hint("WebHDFS sends data to the DataNodes; where they are out of reach, use HttpFS");
+  }
+}
+
+WebResponse Gateway::Ask(const WebRequest& request, bool by_token) {
+  CheckPath(request.path);
+  WebResponse response;
+  try {
+    failover_.Run(
+        [&](size_t node) { response = AskNode(context_.service.nodes[node], request, by_token); });
+  } catch (Error& error) {
+    error.With("path", context_.service.Spell(request.path));
+    throw;
+  }
+  return response;
+}
+
+WebResponse Gateway::AskNode(const net::Endpoint& node, WebRequest request, bool by_token) {
+  const net::HttpHeaders headers = by_token ? net::HttpHeaders() : Identify(node, request);
+  auto connection = Connect(node);
+  try {
+    connection->Send({request.method, request.Target(), headers});
+    WebResponse response = WebResponse::Receive(std::move(connection));
+    if (!by_token) RememberCookie(node, response.head);
+    return response;
+  } catch (const Error& error) {
+    if (error.code() == net::kNotHttp) throw NotWebHdfs("it is not HTTP");
+    // HTTP has no call ids, so a change that may have been made cannot be asked for again.
+    const bool repeatable = request.method == "GET" || request.operation == "CREATE";
+    if (repeatable || !error.code().starts_with("net.")) throw;
+    throw Error(ErrorKind::kUnreachable, "webhdfs.reply_lost",
+                fmt::format("no reply came to {}, which may have been done", request.operation))
+        .With("failure", error.what())
+        .Hint("look at the target before trying again");
+  }
+}
+
+net::HttpHeaders Gateway::Identify(const net::Endpoint& node, WebRequest& request) {
+  if (const auto user = Credentials::ProxyUser()) request.parameters.emplace_back("doas", *user);
+  if (!context_.settings.secure) {
+    request.parameters.emplace_back("user.name", Credentials::SimpleUser());
+    return {};
+  }
+  // Tokens are issued only to a login that has just shown its ticket.
+  if (request.operation != "GETDELEGATIONTOKEN") {
+    const std::lock_guard lock(mutex_);
+    if (cookie_issuer_ == node && Clock::now() - cookie_time_ < kCookieLife) {
+      return {{"Cookie", cookie_}};
+    }
+  }
+  Credentials& credentials = *context_.credentials;
+  const std::string service = fmt::format("HTTP/{}{}", net::CanonicalName(node.host),
+                                          context_.settings.ServerRealm(credentials.Principal()));
+  return {{"Authorization", credentials.NegotiateHeader(service)}};
+}
+
+void Gateway::RememberCookie(const net::Endpoint& node, const net::HttpResponse& head) {
+  for (const auto& [name, value] : head.headers) {
+    if (name != "set-cookie" || !value.starts_with("hadoop.auth=")) continue;
+    const std::lock_guard lock(mutex_);
+    cookie_ = value.substr(0, value.find(';'));
+    cookie_issuer_ = node;
+    cookie_time_ = Clock::now();
+  }
+}
+
+std::string Gateway::DelegationToken() {
+  const std::lock_guard lock(token_mutex_);
+  if (token_.empty() || Clock::now() - token_time_ > kWebTokenLife) {
+    token_ = Call({"GET", {}, "GETDELEGATIONTOKEN"})["Token"]["urlString"].Text();
+    token_time_ = Clock::now();
+    if (token_.empty()) throw NotWebHdfs("the settings demand Kerberos, but it issues no token");
+  }
+  return token_;
+}
+
+std::unique_ptr<net::HttpConnection> Gateway::Connect(const net::Endpoint& server) {
+  {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(kept_,
+                  [](const Kept& each) { return Clock::now() - each.since > kWebConnectionLife; });
+    const auto found = std::ranges::find_if(
+        kept_, [&](const Kept& each) { return each.connection->connection().peer() == server; });
+    if (found != kept_.end()) {
+      auto connection = std::move(found->connection);
+      kept_.erase(found);
+      if (connection->IsReusable()) return connection;
+    }
+  }
+  const Settings& settings = context_.settings;
+  auto connection = net::Connect(
+      server, {settings.connect_timeout, settings.call_timeout, context_.runtime.stop()});
+  if (uses_tls()) connection = net::StartTls(std::move(connection), tls_);
+  return std::make_unique<net::HttpConnection>(std::move(connection));
+}
+
+JsonReply Gateway::Finish(WebResponse response) {
+  JsonReply reply = response.ReadJson();
+  if (response.connection->IsReusable()) {
+    const std::lock_guard lock(mutex_);
+    kept_.push_back({std::move(response.connection), Clock::now()});
+  }
+  return reply;
+}
+
+}  // namespace beehaul::hdfs

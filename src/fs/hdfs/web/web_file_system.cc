@@ -1,0 +1,224 @@
+#include "fs/hdfs/web/web_file_system.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <utility>
+
+#include "base/strings.h"
+#include "fs/hdfs/messages.h"
+#include "fs/hdfs/rpc/remote_error.h"
+#include "fs/hdfs/web/web_streams.h"
+
+namespace beehaul::hdfs {
+namespace {
+
+FileStatus WebStatus(const JsonReply& json, Path path) {
+  if (!json["type"].exists()) throw NotWebHdfs("a file's status is missing");
+  const std::string octal = json["permission"].Text();
+  uint32_t mode = 0;
+  std::from_chars(octal.data(), octal.data() + octal.size(), mode, 8);
+  return {.path = std::move(path),
+          .is_folder = json["type"].Text() == "DIRECTORY",
+          .length = json["length"].Number(),
+          .modified_ms = static_cast<int64_t>(json["modificationTime"].Number()),
+          .id = json["fileId"].Number(),
+          .mode = mode,
+          .owner = json["owner"].Text(),
+          .group = json["group"].Text()};
+}
+
+net::TlsOptions ReadTrustStore(const HadoopConfig& config) {
+  HadoopConfig ssl;
+  if (!config.folder().empty()) {
+    SucceedsUnless(kFsNotFound, [&] { ssl.AddFile(config.folder() + "/ssl-client.xml"); });
+  }
+  return {ssl.Text("ssl.client.truststore.location").value_or(""),
+          Secret(ssl.Text("ssl.client.truststore.password").value_or(""))};
+}
+
+class WebFileSystem final : public FileSystem {
+ public:
+  WebFileSystem(std::shared_ptr<Gateway> gateway, NameService known_as)
+      : gateway_(std::move(gateway)), known_as_(std::move(known_as)) {}
+
+  std::optional<FileStatus> Stat(const Path& path) override {
+    std::optional<FileStatus> status;
+    SucceedsUnless(kFsNotFound, [&] { status = Existing(path); });
+    return status;
+  }
+
+  std::vector<FileStatus> List(const Path& folder) override {
+    const JsonReply listing = Get(folder, "LISTSTATUS")["FileStatuses"]["FileStatus"];
+    if (!listing.exists()) throw NotWebHdfs("a listing is missing");
+    std::vector<FileStatus> entries;
+    for (const JsonReply& entry : listing.Items()) {
+      const std::string name = entry["pathSuffix"].Text();
+      if (name.empty()) throw NoSuchPath(Spell(folder));  // It is a file.
+      entries.push_back(WebStatus(entry, folder / name));
+    }
+    std::ranges::sort(entries, {}, &FileStatus::path);
+    return entries;
+  }
+
+  std::unique_ptr<InputStream> OpenStream(const FileStatus& file) override {
+    return WebDownload(*gateway_, file);
+  }
+
+  std::unique_ptr<RandomInput> OpenRandom(const FileStatus& file) override {
+    return WebDownloadRanges(gateway_, file);
+  }
+
+  bool IsBeingWritten(const FileStatus& file) override {
+    const JsonReply open =
+        Get(file.path, "GET_BLOCK_LOCATIONS")["LocatedBlocks"]["isUnderConstruction"];
+    if (!open.exists()) throw NotWebHdfs("it does not say whether a file is being written");
+    return open.IsTrue();
+  }
+
+  // The server would make a missing folder, and refuse an existing file only after the upload.
+  std::unique_ptr<OutputStream> Create(const Path& path, uint32_t mode) override {
+    CheckIsFree(path);
+    WebRequest create = WithMode(
+        {"PUT", path, "CREATE", {{"overwrite", "false"}, {"createparent", "false"}}}, mode);
+    if (const auto size = settings().block_size) {
+      create.parameters.emplace_back("blocksize", std::to_string(*size));
+    }
+    if (const auto copies = settings().replication) {
+      create.parameters.emplace_back("replication", std::to_string(*copies));
+    }
+    return WebUpload(gateway_, std::move(create));
+  }
+
+  void MakeFolders(const Path& folder, uint32_t mode) override {
+    gateway_->Call(WithMode({"PUT", folder, "MKDIRS"}, mode));
+  }
+
+  // With the option, a NameNode renames strictly and replies with no body. HttpFS ignores it: it
+  // gives no reasons, and moves the source inside a folder that is in the way.
+  void Rename(const Path& from, const Path& to) override {
+    CheckPath(to);
+    uint64_t id = 0;
+    if (!renames_strictly_) {
+      id = Existing(from).id;
+      CheckIsFree(to);
+    }
+    const JsonReply done = AskToRename(from, to);
+    if (!done.exists()) {
+      renames_strictly_ = true;
+      return;
+    }
+    if (done.IsTrue()) {
+      const std::optional<FileStatus> inside = Stat(to / from.Name());
+      if (!inside || inside->id != id) return;
+      AskToRename(inside->path, from);
+    } else {
+      Existing(from);
+      CheckIsFree(to);
+    }
+    throw PathTaken(Spell(to));
+  }
+
+  bool Remove(const Path& path, bool recursive) override {
+    const WebRequest request{
+        "DELETE", path, "DELETE", {{"recursive", recursive ? "true" : "false"}}};
+    bool removed = false;
+    SucceedsUnless(kFsNotFound, [&] { removed = gateway_->Call(request)["boolean"].IsTrue(); });
+    return removed;
+  }
+
+  bool MayWriteIn(const Path& folder) override {
+    return SucceedsUnless(kFsPermission, [&] {
+      gateway_->Call({"GET", folder, "CHECKACCESS", {{"fsaction", "-wx"}}});
+    });
+  }
+
+  AccessRights Rights(const Path& path) override {
+    const FileStatus status = Existing(path);
+    AccessRights rights{.mode = status.mode, .group = status.group};
+    SucceedsUnless(kAclsDisabled, [&] {
+      const JsonReply entries = Get(path, "GETACLSTATUS")["AclStatus"]["entries"];
+      std::vector<std::string>& acl = rights.acl.emplace();
+      for (const JsonReply& entry : entries.Items()) acl.push_back(entry.Text());
+    });
+    return rights;
+  }
+
+  void SetRights(const Path& path, const AccessRights& rights) override {
+    if (rights.group) gateway_->Call({"PUT", path, "SETOWNER", {{"group", *rights.group}}});
+    if (rights.acl)
+      SucceedsUnless(kAclsDisabled, [&] { gateway_->Call({"PUT", path, "REMOVEACL"}); });
+    if (rights.acl && !rights.acl->empty()) {
+      gateway_->Call({"PUT", path, "MODIFYACLENTRIES", {{"aclspec", Join(*rights.acl, ",")}}});
+    }
+    if (rights.mode) {
+      gateway_->Call(
+          {"PUT", path, "SETPERMISSION", {{"permission", fmt::format("{:o}", *rights.mode)}}});
+    }
+  }
+
+  std::string Spell(const Path& path) const override { return known_as_.Spell(path); }
+
+  Path Home() override { return Path::Parse(Get({}, "GETHOMEDIRECTORY")["Path"].Text()); }
+
+  std::optional<Path> Trash() override {
+    const std::lock_guard lock(trash_mutex_);
+    if (!trash_known_) {
+      bool kept = settings().keeps_trash;
+      // Servers before Hadoop 3.3 cannot be asked. Then the site files alone decide.
+      SucceedsUnless(kRefusedCall, [&] {
+        kept =
+            kept || Get({}, "GETSERVERDEFAULTS")["FsServerDefaults"]["trashInterval"].Number() != 0;
+      });
+      if (kept) trash_ = Home() / ".Trash/Current";
+      trash_known_ = true;
+    }
+    return trash_;
+  }
+
+ private:
+  const Settings& settings() const { return gateway_->context().settings; }
+
+  JsonReply Get(const Path& path, const char* operation) {
+    return gateway_->Call({"GET", path, operation});
+  }
+
+  FileStatus Existing(const Path& path) {
+    return WebStatus(Get(path, "GETFILESTATUS")["FileStatus"], path);
+  }
+
+  void CheckIsFree(const Path& path) {
+    if (Stat(path)) throw PathTaken(Spell(path));
+    if (!Existing(path.Parent()).is_folder) throw NoSuchPath(Spell(path.Parent()));
+  }
+
+  JsonReply AskToRename(const Path& from, const Path& to) {
+    return gateway_->Call(
+        {"PUT", from, "RENAME", {{"destination", to.str()}, {"renameoptions", "NONE"}}})["boolean"];
+  }
+
+  WebRequest WithMode(WebRequest request, uint32_t mode) const {
+    request.parameters.emplace_back("permission", fmt::format("{:o}", mode & ~settings().umask));
+    request.parameters.emplace_back("unmaskedpermission", fmt::format("{:o}", mode));
+    return request;
+  }
+
+  const std::shared_ptr<Gateway> gateway_;
+  const NameService known_as_;
+  std::atomic<bool> renames_strictly_ = false;
+  std::mutex trash_mutex_;
+  bool trash_known_ = false;
+  std::optional<Path> trash_;
+};
+
+}  // namespace
+
+std::shared_ptr<FileSystem> MakeWebFileSystem(Context context, NameService known_as,
+                                              const HadoopConfig& config) {
+  return std::make_shared<WebFileSystem>(
+      std::make_shared<Gateway>(std::move(context), ReadTrustStore(config)), std::move(known_as));
+}
+
+}  // namespace beehaul::hdfs
