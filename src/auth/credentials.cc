@@ -17,7 +17,13 @@ Credentials::~Credentials() = default;
 
 std::shared_ptr<KerberosLogin> Credentials::CurrentLogin() {
   const std::lock_guard lock(mutex_);
-  if (!login_ || login_->IsDueForRenewal()) login_ = std::make_shared<KerberosLogin>(options_);
+  if (login_ && !login_->IsDueForRenewal()) return login_;
+  try {
+    login_ = std::make_shared<KerberosLogin>(options_);
+  } catch (const Error&) {
+    // A KDC that is down for a while does not matter while the old ticket lasts.
+    if (!login_ || !login_->CanStillBeUsed()) throw;
+  }
   return login_;
 }
 

@@ -142,7 +142,8 @@ void KerberosLogin::LogInFromKeytab(const LoginOptions& options) {
   const std::chrono::seconds life(static_cast<uint32_t>(ticket.times.endtime) -
                                   static_cast<uint32_t>(ticket.times.authtime));
   krb5_free_cred_contents(context, &ticket);
-  renew_at_ = std::chrono::system_clock::now() + life / 2;
+  expires_at_ = std::chrono::system_clock::now() + life;
+  renew_at_ = expires_at_ - life / 2;
 }
 
 void KerberosLogin::OpenTicketCache(const LoginOptions& options) {

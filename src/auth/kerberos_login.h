@@ -26,6 +26,7 @@ class KerberosLogin {
   gss_cred_id_t credential() const { return credential_; }
   // A login from the ticket cache is always due, since kinit may have run meanwhile.
   bool IsDueForRenewal() const { return std::chrono::system_clock::now() >= renew_at_; }
+  bool CanStillBeUsed() const { return std::chrono::system_clock::now() < expires_at_; }
 
  private:
   template <typename Handle>
@@ -48,6 +49,7 @@ class KerberosLogin {
   gss_cred_id_t credential_ = GSS_C_NO_CREDENTIAL;
   std::string principal_;
   std::chrono::system_clock::time_point renew_at_;
+  std::chrono::system_clock::time_point expires_at_;
 };
 
 }  // namespace beehaul

@@ -33,7 +33,7 @@ def parse_options(args: list[str]) -> Options:
     parser.add_argument("--hadoop", choices=("3", "2"))
     parser.add_argument("--hive", choices=("4", "3", "none"))
     parser.add_argument("--hive-auth", choices=hive.URL_ENDINGS)
-    for switch in ("--aes", "--ha", "--do-as", "--full-speed"):
+    for switch in ("--aes", "--webhdfs", "--ha", "--do-as", "--full-speed"):
         parser.add_argument(switch, action="store_true")
     parser.set_defaults(**dataclasses.asdict(Options()))
     return Options(**vars(parser.parse_args(args)))

@@ -31,7 +31,14 @@ def _hdfs_site(home: Home) -> dict[str, object]:
         "dfs.web.authentication.kerberos.keytab": home.root / "hdfs.keytab",
         "dfs.namenode.safemode.extension": 0,
         "dfs.heartbeat.interval": 1,
+        "dfs.namenode.redundancy.considerLoad": "false",  # or a busy DataNode is left out
     }
+    if options.webhdfs:
+        site |= {
+            "hadoop.http.authentication.type": "kerberos",
+            "hadoop.http.authentication.kerberos.principal": f"HTTP/localhost@{REALM}",
+            "hadoop.http.authentication.kerberos.keytab": home.root / "hdfs.keytab",
+        }
     if options.aes:
         site["dfs.encrypt.data.transfer.cipher.suites"] = "AES/CTR/NoPadding"
     for role in ("namenode", "datanode"):

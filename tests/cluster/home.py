@@ -1,6 +1,7 @@
 """A cluster's options, and its folder: where its files, ports and processes are."""
 
 import dataclasses
+import glob
 import json
 import os
 import signal
@@ -28,6 +29,7 @@ class Options:
     rpc: str = "authentication"
     data: str = "authentication"
     aes: bool = False
+    webhdfs: bool = False
     ha: bool = False
     datanodes: int = 1
     ticket_life: str = "1d"
@@ -134,5 +136,6 @@ class Home:
     def kill(self, name: str) -> None:
         if pid := self.pid(name):
             os.kill(pid, signal.SIGKILL)
-        while self.pid(name):
-            time.sleep(0.05)
+            # Its ports stay open until its last thread has gone.
+            while len(glob.glob(f"/proc/{pid}/task/*")) > 1 or self.pid(name):
+                time.sleep(0.05)

@@ -33,10 +33,11 @@ FilesSpec ReadFilesSpec(const Invocation& invocation, LastOperand last = LastOpe
 // Someone used to `hdfs dfs -rm -r /tmp/x` must not lose this machine's /tmp/x.
 void RefuseAmbiguous(const std::vector<std::string>& places, const ClusterOptions& cluster) {
   for (const std::string& place : places) {
-    if (!place.starts_with('/') || !IsAmbiguousPlace(place, cluster)) continue;
+    if (!IsAmbiguousPlace(place, cluster)) continue;
     throw Error(ErrorKind::kUsage, "fs.ambiguous", "the path could be in HDFS or on this machine")
         .With("path", place)
-        .Hint(fmt::format("write hdfs:{0} or file:{0}", place));
+        .Hint(fmt::format("write hdfs:{} or file:{}", place.starts_with('/') ? place : "/PATH",
+                          place));
   }
 }
 

@@ -62,7 +62,7 @@ class Copier {
     if (failed_) return;
     try {
       runtime_.ThrowIfStopped();
-      const auto output = target_.Create(file.staged, kFileMode);
+      const auto output = target_.Create(file.staged, file.mode);
       Pour(file.source, runtime_, [&](std::string_view bytes) {
         output->Write(bytes);
         runtime_.Advance(
@@ -78,6 +78,11 @@ class Copier {
 
   void Reveal(const CopyPlan::Arrival& arrival) {
     if (!arrival.replaces) return target_.Rename(arrival.staged, arrival.path);
+    AccessRights rights = target_.Rights(arrival.path);
+    // Only a group's members may name it, even where a file has it already.
+    if (rights.group == target_.Rights(arrival.staged).group) rights.group.reset();
+    target_.SetRights(arrival.staged, rights);
+
     const Path old = Path::Parse(arrival.staged.str() + "-replaced");
     target_.Rename(arrival.path, old);
     try {
@@ -99,10 +104,10 @@ class Copier {
     std::atomic<bool> working = true;
     Workers(kCallsInFlight).ForEach(plan_.arrivals.size(), [&](size_t i) {
       const Path& staged = plan_.arrivals[i].staged;
-      if (working && !OrWarn("partial copies may remain, such as", staged,
-                             [&] { target_.Remove(staged, true); })) {
-        working = false;
-      }
+      const auto remove = [&] {
+        if (target_.Stat(staged)) target_.Remove(staged, true);
+      };
+      if (working && !OrWarn("partial copies may remain, such as", staged, remove)) working = false;
     });
   }
 
@@ -111,13 +116,8 @@ class Copier {
       step();
       return true;
     } catch (const Error& error) {
-      // Whoever may not tidy up a place, or log in to it, has put nothing there either.
-      const bool shut_out =
-          error.kind() == ErrorKind::kAuthentication || error.kind() == ErrorKind::kPermission;
-      if (!shut_out || bytes_ != 0) {
-        runtime_.Tell(NoticeLevel::kWarning,
-                      fmt::format("{} {}: {}", outcome, target_.Spell(path), error.what()));
-      }
+      runtime_.Tell(NoticeLevel::kWarning,
+                    fmt::format("{} {}: {}", outcome, target_.Spell(path), error.what()));
       return false;
     }
   }

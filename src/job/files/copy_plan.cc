@@ -58,6 +58,7 @@ class CopyPlanner {
     }
     if (!overwrite_) throw AlreadyThere(*plan_.target, path).Hint("add --mode overwrite");
     Stage(source, Arrive(path, true));
+    plan_.files.back().mode = there->mode & 0700;  // private until it has the old file's rights
   }
 
   // Beside its final place, so that it inherits the same group, ACL and quota.

@@ -12,6 +12,7 @@ struct CopyPlan {
   struct File {
     Found source;
     Path staged;
+    uint32_t mode = kFileMode;
   };
   // A new file or a whole new folder, which one rename makes visible.
   struct Arrival {

@@ -13,7 +13,9 @@ from program import Program
 def lab(tmp_path_factory):
     """Two NameNodes and three DataNodes that offer every level. Tests mend what they break."""
     levels = ",".join(LEVELS)
-    options = Options(hive="none", ha=True, datanodes=3, rpc=levels, data=levels, aes=True)
+    options = Options(
+        hive="none", ha=True, datanodes=3, rpc=levels, data=levels, aes=True, webhdfs=True
+    )
     cluster = Cluster.start(tmp_path_factory.mktemp("lab"), options)
     try:
         wait_for_datanodes(cluster)

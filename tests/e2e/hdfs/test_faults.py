@@ -9,8 +9,17 @@ import pyarrow.orc
 import pytest
 from lossy_proxy import losing_reply
 from rig import (
-    MIB, active_namenode, fail_over, failure, frozen, hadoop_reads, new_keytab, noise,
-    reconfigure, wait_for, wait_for_datanodes,
+    MIB,
+    active_namenode,
+    fail_over,
+    failure,
+    frozen,
+    hadoop_reads,
+    new_keytab,
+    noise,
+    reconfigure,
+    wait_for,
+    wait_for_datanodes,
 )
 
 from cluster.hdfs import NAMENODE_RPC
@@ -33,7 +42,9 @@ def paused_load(cluster, beehaul, path, code=0, **options):
     lines = [f"{n},{n * 2654435761:064x}\n".encode() for n in range(ROWS)]
     flags = ["--schema", "id int, s string", "--no-header", "--codec", "none", "--threads", "1"]
     earlier = open_blocks(cluster)
-    with beehaul.start("load", "-", f"hdfs:{path}", *flags, "--stripe-size", "1m", "--json", **options) as load:
+    with beehaul.start(
+        "load", "-", f"hdfs:{path}", *flags, "--stripe-size", "1m", "--json", **options
+    ) as load:
         try:
             load.stdin.write(b"".join(lines[: ROWS * 3 // 4]))
             wait_for(lambda: load.poll() is not None or open_blocks(cluster) - earlier)
@@ -103,10 +114,10 @@ def test_silent_servers_give_exit_13(lab, client, folder):
     assert lab.dfs("-ls", "-C", folder) == f"{folder}/f\n"
 
 
-def damage(cluster, path, copies):
-    """Flips a bit in some replicas of a one-block file."""
+def damage(cluster, path, spared):
+    """Flips a bit in all but some replicas of a one-block file."""
     block = re.search(r"blk_\d+", cluster.fsck(path, "-files", "-blocks"))[0]
-    for replica in sorted(cluster.home.root.glob(f"dn*/**/{block}"))[:copies]:
+    for replica in sorted(cluster.home.root.glob(f"dn*/**/{block}"))[spared:]:
         data = bytearray(replica.read_bytes())
         data[-100] ^= 1
         replica.write_bytes(data)
@@ -116,12 +127,12 @@ def test_a_read_moves_on_from_a_damaged_replica(lab, client, folder, tmp_path):
     beehaul, data = client(lab), noise(300_000)
     for n in range(12):  # The NameNode shuffles replicas, so one file might never show it.
         beehaul("fs", "put", "-", f"hdfs:{folder}/{n}", stdin=data)
-        damage(lab, f"{folder}/{n}", 2)
+        damage(lab, f"{folder}/{n}", spared=1)
     run = beehaul("fs", "cat", f"hdfs:{folder}/*")
     assert run.stdout == data * 12 and "damaged block" in run.err
 
     beehaul("fs", "put", "-", f"hdfs:{folder}/lost", stdin=data)
-    damage(lab, f"{folder}/lost", 3)
+    damage(lab, f"{folder}/lost", spared=0)
     run = beehaul("fs", "get", f"hdfs:{folder}/lost", "lost", "--json", code=None)
     assert failure(run) == (4, "hdfs.bad_checksum") and not (tmp_path / "lost").exists()
 
@@ -172,7 +183,9 @@ def test_lost_datanodes_are_replaced_while_any_remain(special_cluster, loader, f
 def test_a_write_outlasts_a_pause_and_a_namenode_restart(special_cluster, loader, folder):
     cluster = special_cluster(hive="none")
     # Shorter than the pause, so that only heartbeats and lease renewal keep the file open.
-    reconfigure(cluster, {"dfs.client.socket-timeout": 5000, "dfs.namenode.lease-hard-limit-sec": 30})
+    reconfigure(
+        cluster, {"dfs.client.socket-timeout": 5000, "dfs.namenode.lease-hard-limit-sec": 30}
+    )
     with paused_load(cluster, loader(cluster), f"{folder}/f.orc"):
         time.sleep(45)
         cluster.restart("nn0")

@@ -31,7 +31,13 @@ def test_a_tree_goes_up_and_comes_down(lab, client, folder, tmp_path):
     beehaul("fs", "get", f"hdfs:{folder}", "ours")
     assert contents(tmp_path / "theirs") == contents(tmp_path / "ours") == contents(tree)
     line = beehaul("fs", "ls", f"hdfs:{folder}/*.txt").out.split()
-    assert line[:4] + line[5:] == ["-rw-r--r--", "etl", "supergroup", "1", f"hdfs://ns1{folder}/a.txt"]
+    assert line[:4] + line[5:] == [
+        "-rw-r--r--",
+        "etl",
+        "supergroup",
+        "1",
+        f"hdfs://ns1{folder}/a.txt",
+    ]
 
 
 def test_many_files(lab, client, folder, tmp_path):
@@ -41,13 +47,16 @@ def test_many_files(lab, client, folder, tmp_path):
     beehaul("fs", "put", "0[0-4]*.txt", f"hdfs:{folder}")
     beehaul("fs", "put", "0[5-9]*.txt", f"hdfs:{folder}")
     expected = "".join(f"{n}\n" for n in range(100))
-    assert beehaul("fs", "cat", f"hdfs:{folder}/*").out == lab.dfs("-cat", f"{folder}/*") == expected
+    assert (
+        beehaul("fs", "cat", f"hdfs:{folder}/*").out == lab.dfs("-cat", f"{folder}/*") == expected
+    )
 
 
 def test_put_replaces_only_when_told(lab, client, folder, tmp_path):
     beehaul, target = client(lab), f"hdfs:{folder}/"
     (tmp_path / "a").write_text("old")
     beehaul("fs", "put", "a", target)
+    lab.dfs("-chmod", "600", f"{folder}/a")
     for name in "ab":
         (tmp_path / name).write_text("new")
     assert failure(beehaul("fs", "put", "b", "a", target, "--json", code=None)) == (2, "fs.exists")
@@ -55,6 +64,7 @@ def test_put_replaces_only_when_told(lab, client, folder, tmp_path):
     assert (names(beehaul, folder), hadoop_reads(lab, f"{folder}/a")) == (["a"], b"old")
     beehaul("fs", "put", "b", "a", target, "--mode", "overwrite")
     assert (names(beehaul, folder), hadoop_reads(lab, f"{folder}/a")) == (["a", "b"], b"new")
+    assert lab.dfs("-stat", "%a", f"{folder}/a", f"{folder}/b").split() == ["600", "644"]
 
 
 def test_an_interrupted_put_leaves_nothing(lab, client, folder):
@@ -73,9 +83,12 @@ def test_mkdir_and_mv(lab, client, folder):
     beehaul, at = client(lab), f"hdfs:{folder}"
     beehaul("fs", "mkdir", f"{at}/a/x", f"{at}/b", f"{at}/c/b")
     beehaul("fs", "mv", f"{at}/a", f"{at}/c")
-    assert failure(beehaul("fs", "mv", f"{at}/b", f"{at}/c", "--json", code=None)) == (2, "fs.exists")
+    assert failure(beehaul("fs", "mv", f"{at}/b", f"{at}/c", "--json", code=None)) == (
+        2,
+        "fs.exists",
+    )
     beehaul("fs", "mv", f"{at}/c", f"{at}/c/a", code=2)
-    beehaul("fs", "mv", f"{at}/b", "local", code=2)
+    beehaul("fs", "mv", f"{at}/b", "file:local", code=2)
     beehaul("fs", "mv", f"{at}/b", f"{at}/d")
     assert names(beehaul, folder) == ["c", "c/a", "c/a/x", "c/b", "d"]
 
@@ -122,11 +135,21 @@ def test_permission_and_quota(lab, client, folder):
 
 
 def test_viewfs_and_datanodes_by_name(lab, client, folder):
-    beehaul = client(lab, {
-        "fs.defaultFS": "viewfs://all",
-        "fs.viewfs.mounttable.all.link./data": f"hdfs://ns1{folder}",
-        "dfs.client.use.datanode.hostname": "true",
-    })
+    beehaul = client(
+        lab,
+        {
+            "fs.defaultFS": "viewfs://all",
+            "fs.viewfs.mounttable.all.link./data": f"hdfs://ns1{folder}",
+            "dfs.client.use.datanode.hostname": "true",
+        },
+    )
     beehaul("fs", "put", "-", "viewfs://all/data/f", stdin="mounted")
-    assert hadoop_reads(lab, f"{folder}/f") == beehaul("fs", "cat", "hdfs:/data/f").stdout == b"mounted"
-    assert failure(beehaul("fs", "ls", "hdfs:/other", "--json", code=None)) == (12, "viewfs.no_mount")
+    assert (
+        hadoop_reads(lab, f"{folder}/f")
+        == beehaul("fs", "cat", "hdfs:/data/f").stdout
+        == b"mounted"
+    )
+    assert failure(beehaul("fs", "ls", "hdfs:/other", "--json", code=None)) == (
+        12,
+        "viewfs.no_mount",
+    )

@@ -30,14 +30,18 @@ def test_each_cipher_when_the_servers_demand_privacy(special_cluster, client, fo
     cluster = special_cluster(hive="none", rpc="privacy", data="privacy", datanodes=2)
     assert_round_trip(cluster, client(cluster), f"{folder}/3des")
     for key in ("hadoop.rpc.protection", "dfs.data.transfer.protection"):
-        run = client(cluster, {key: "integrity"})("fs", "put", "-", f"hdfs:{folder}/x", "--json",
-                                                  stdin="x", code=None)
+        run = client(cluster, {key: "integrity"})(
+            "fs", "put", "-", f"hdfs:{folder}/x", "--json", stdin="x", code=None
+        )
         assert failure(run) == (10, "sasl.protection_mismatch")
         assert key in run.result["error"]["hint"]
 
     aes = {"dfs.encrypt.data.transfer.cipher.suites": "AES/CTR/NoPadding"}
     for name, settings in {
-        "key-rc4": {"dfs.encrypt.data.transfer": "true", "dfs.encrypt.data.transfer.algorithm": "rc4"},
+        "key-rc4": {
+            "dfs.encrypt.data.transfer": "true",
+            "dfs.encrypt.data.transfer.algorithm": "rc4",
+        },
         "key-rc4-aes256": aes | {"dfs.encrypt.data.transfer.cipher.key.bitlength": 256},
         "key-3des": NO_AES | {"dfs.encrypt.data.transfer.algorithm": "3des"},
     }.items():
@@ -60,13 +64,16 @@ def test_a_cluster_without_kerberos(special_cluster, client, folder):
     cluster = special_cluster(hive="none")
     expecting_kerberos = client(cluster)
     allowing_less = client(cluster, {"ipc.client.fallback-to-simple-auth-allowed": "true"})
-    reconfigure(cluster, {
-        "hadoop.security.authentication": "simple",
-        "dfs.block.access.token.enable": "false",
-        "dfs.data.transfer.protection": " ",
-        "dfs.checksum.type": "CRC32",
-        "dfs.permissions.enabled": "false",
-    })
+    reconfigure(
+        cluster,
+        {
+            "hadoop.security.authentication": "simple",
+            "dfs.block.access.token.enable": "false",
+            "dfs.data.transfer.protection": " ",
+            "dfs.checksum.type": "CRC32",
+            "dfs.permissions.enabled": "false",
+        },
+    )
     plain = client(cluster, keytab=None)
     plain.env["HADOOP_USER_NAME"] = "ann"
     assert_round_trip(cluster, plain, folder)

@@ -7,7 +7,6 @@ import pytest
 from rig import failure, hadoop_tool, kadmin, new_keytab
 
 
-
 def listing_fails(program, *flags, **options):
     return program("fs", "ls", "hdfs:/", "--json", *flags, code=None, **options)
 

@@ -30,7 +30,9 @@ def test_encryption_zone(special_cluster, client, folder, tmp_path):
     reconfigure(cluster, {"hadoop.security.key.provider.path": provider})
     beehaul, zone = client(cluster), f"{folder}/zone"
     beehaul("fs", "mkdir", f"hdfs:{zone}")
-    hadoop_tool(cluster, "hdfs.tools.CryptoAdmin", "-createZone", "-keyName", "zonekey", "-path", zone)
+    hadoop_tool(
+        cluster, "hdfs.tools.CryptoAdmin", "-createZone", "-keyName", "zonekey", "-path", zone
+    )
     assert_round_trip(cluster, beehaul, f"{folder}/outside")
     cluster.dfs("-cp", f"{folder}/outside/ours", f"{zone}/sealed")
 

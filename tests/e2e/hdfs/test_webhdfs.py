@@ -38,28 +38,60 @@ def test_failures(lab, client, beehaul, folder):
 
 @pytest.mark.slow
 def test_https_and_logins(special_cluster, client, folder, tmp_path):
-    cluster = special_cluster(hive="none")
+    cluster = special_cluster(hive="none", webhdfs=True)
     home, store = cluster.home, tmp_path / "keys.jks"
-    home.run(["keytool", "-genkeypair", "-keyalg", "RSA", "-dname", "CN=localhost", "-ext", "san=dns:localhost",
-              "-storetype", "JKS", "-keystore", store, "-storepass", "changeit", "-keypass", "changeit"])
-    home.write_site("ssl-server.xml", {
-        f"ssl.server.keystore.{key}": value
-        for key, value in {"location": store, "password": "changeit", "keypassword": "changeit"}.items()
-    })
+    home.run(
+        [
+            "keytool",
+            "-genkeypair",
+            "-keyalg",
+            "RSA",
+            "-dname",
+            "CN=localhost",
+            "-ext",
+            "san=dns:localhost",
+            "-storetype",
+            "JKS",
+            "-keystore",
+            store,
+            "-storepass",
+            "changeit",
+            "-keypass",
+            "changeit",
+        ]
+    )
+    home.write_site(
+        "ssl-server.xml",
+        {
+            f"ssl.server.keystore.{key}": value
+            for key, value in {
+                "location": store,
+                "password": "changeit",
+                "keypassword": "changeit",
+            }.items()
+        },
+    )
     home.write_site("ssl-client.xml", {"ssl.client.truststore.location": store})
     address = f"localhost:{home.port + NAMENODE_HTTPS}"
-    reconfigure(cluster, {
-        "dfs.http.policy": "HTTP_AND_HTTPS",
-        "dfs.namenode.https-address": address,
-        "dfs.datanode.https.address": f"localhost:{home.port + DATANODE_HTTPS}",
-    })
-    beehaul = client(cluster, {f"beehaul.gateway.{cluster.default_fs[7:]}": f"swebhdfs://{address}"})
+    reconfigure(
+        cluster,
+        {
+            "dfs.http.policy": "HTTP_AND_HTTPS",
+            "dfs.namenode.https-address": address,
+            "dfs.datanode.https.address": f"localhost:{home.port + DATANODE_HTTPS}",
+        },
+    )
+    beehaul = client(
+        cluster, {f"beehaul.gateway.{cluster.default_fs[7:]}": f"swebhdfs://{address}"}
+    )
     assert failure(beehaul("fs", "ls", "hdfs:/", "--json", code=None)) == (10, "tls.untrusted")
     (beehaul.conf / "ssl-client.xml").write_text((cluster.conf / "ssl-client.xml").read_text())
     assert_round_trip(cluster, beehaul, folder)
 
     anonymous = client(cluster, {"hadoop.security.authentication": "simple"}, keytab=None)
-    run = anonymous("fs", "ls", f"webhdfs://localhost:{home.port + NAMENODE_HTTP}/", "--json", code=None)
+    run = anonymous(
+        "fs", "ls", f"webhdfs://localhost:{home.port + NAMENODE_HTTP}/", "--json", code=None
+    )
     assert failure(run) == (10, "webhdfs.unauthorized")
 
 
@@ -70,21 +102,35 @@ def test_httpfs(special_cluster, client, gtest, folder):
     keytab = home.root / "hdfs.keytab"
     reconfigure(cluster, {"hadoop.proxyuser.hdfs.hosts": "*", "hadoop.proxyuser.hdfs.users": "*"})
     (home.conf / "secret").write_text("signs cookies")
-    home.write_site("httpfs-site.xml", {
-        "httpfs.http.hostname": "localhost",
-        "httpfs.http.port": port,
-        "hadoop.http.authentication.type": "kerberos",
-        "hadoop.http.authentication.kerberos.principal": f"HTTP/localhost@{REALM}",
-        "hadoop.http.authentication.kerberos.keytab": keytab,
-        "hadoop.http.authentication.signature.secret.file": home.conf / "secret",
-        "httpfs.hadoop.authentication.type": "kerberos",
-        "httpfs.hadoop.authentication.kerberos.principal": f"hdfs/localhost@{REALM}",
-        "httpfs.hadoop.authentication.kerberos.keytab": keytab,
-    })
-    java, *rest = jars.java(home, "httpfs", "org.apache.hadoop.fs.http.server.HttpFSServerWebServer")
-    folders = {"home": home.root, "config": home.conf, "log": home.root / "log", "temp": home.root / "tmp"}
-    home.start("httpfs", [java, *(f"-Dhttpfs.{k}.dir={v}" for k, v in folders.items()), *rest], port)
+    home.write_site(
+        "httpfs-site.xml",
+        {
+            "httpfs.http.hostname": "localhost",
+            "httpfs.http.port": port,
+            "hadoop.http.authentication.type": "kerberos",
+            "hadoop.http.authentication.kerberos.principal": f"HTTP/localhost@{REALM}",
+            "hadoop.http.authentication.kerberos.keytab": keytab,
+            "hadoop.http.authentication.signature.secret.file": home.conf / "secret",
+            "httpfs.hadoop.authentication.type": "kerberos",
+            "httpfs.hadoop.authentication.kerberos.principal": f"hdfs/localhost@{REALM}",
+            "httpfs.hadoop.authentication.kerberos.keytab": keytab,
+        },
+    )
+    java, *rest = jars.java(
+        home, "httpfs", "org.apache.hadoop.fs.http.server.HttpFSServerWebServer"
+    )
+    folders = {
+        "home": home.root,
+        "config": home.conf,
+        "log": home.root / "log",
+        "temp": home.root / "tmp",
+    }
+    home.start(
+        "httpfs", [java, *(f"-Dhttpfs.{k}.dir={v}" for k, v in folders.items()), *rest], port
+    )
 
     url = f"webhdfs://localhost:{port}"
     assert_contract(gtest, cluster, url)
-    assert_round_trip(cluster, client(cluster, {f"beehaul.gateway.{cluster.default_fs[7:]}": url}), folder)
+    assert_round_trip(
+        cluster, client(cluster, {f"beehaul.gateway.{cluster.default_fs[7:]}": url}), folder
+    )

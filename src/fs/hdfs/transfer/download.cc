@@ -73,7 +73,7 @@ class RangeReader final : public InputStream {
     reader_.reset();
     failed_.clear();
     failure_.reset();
-    relocated_ = false;
+    relocations_ = 0;
   }
 
   Replica ChooseReplica() {
@@ -86,15 +86,19 @@ class RangeReader final : public InputStream {
         if (std::ranges::count(suspects, each.Address(), &Replica::Address) == 0) return each;
       }
       if (!candidates.empty()) return candidates.front();
-      if (relocated_) throw failure_.value_or(MissingBlock()).With("path", file_->Spell());
+      std::erase_if(failed_, [](const auto& failure) { return failure.second; });
+      const bool hopeless = !failed_.empty() && failed_.size() >= located_.replicas.size();
+      if (relocations_ >= (hopeless ? 1 : 4)) {
+        throw failure_.value_or(MissingBlock()).With("path", file_->Spell());
+      }
       Relocate();
     }
   }
 
-  // The block may have moved, or its token expired.
+  // The block may have moved, its token expired, or its DataNodes not yet reported to a new
+  // NameNode.
   void Relocate() {
-    relocated_ = true;
-    std::erase_if(failed_, [](const auto& failure) { return failure.second; });
+    client_.context.runtime.Sleep(std::chrono::seconds(relocations_++));
     for (LocatedBlock& current : client_.namenode.Blocks(file_->path).blocks) {
       if (current.block.id != located_.block.id) continue;
       located_.replicas = std::move(current.replicas);
@@ -141,7 +145,7 @@ class RangeReader final : public InputStream {
   std::unique_ptr<ReplicaReader> reader_;
   std::map<std::string, bool> failed_;  // by address: whether it is worth a second try
   std::optional<Error> failure_;
-  bool relocated_ = false;
+  int relocations_ = 0;
 };
 
 class RandomDownload final : public RandomInput {
