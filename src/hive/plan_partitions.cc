@@ -19,7 +19,7 @@ void PlanPartitions::AddLine(std::string_view line) {
   const size_t indent = std::min(line.find_first_not_of(' '), line.size());
   const std::string_view text = line.substr(indent);
   if (!block_) {
-    if (text == "Partition") block_.emplace().indent = indent + 2;
+    if (text == "Partition") block_ = Block{.indent = indent + 2};
   } else if (indent == block_->indent + 2 && list_ != nullptr) {
     AddEntry(text);
   } else if (indent == block_->indent) {
