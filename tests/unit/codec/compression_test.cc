@@ -5,6 +5,8 @@
 #include <random>
 #include <string>
 
+#include "codec/literal_deflate.h"
+
 namespace beehaul {
 namespace {
 
@@ -33,6 +35,22 @@ TEST_P(Compression, RefusesABlockThatIsCutShortOrTooLarge) {
   std::string found(5007, ' ');
   EXPECT_FALSE(DecompressBlock(GetParam(), View(packed), std::span(found).first(5006)));
   EXPECT_FALSE(DecompressBlock(GetParam(), View(packed).substr(0, packed.size() - 4), found));
+}
+
+TEST(DeflateLiterals, ReadsBackWhateverTheSpreadOfBytes) {
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 200; ++round) {
+    // A geometric spread makes Huffman's tree deeper than deflate allows.
+    std::geometric_distribution<int> spread(round % 2 == 0 ? 0.45 : 0.5 / (1 + round));
+    const uint64_t step = 1 + (random() % 40);
+    std::string block(round < 10 ? round : random() % (round % 20 == 0 ? 200'000 : 3000), ' ');
+    for (char& byte : block) byte = static_cast<char>(round + (spread(random) * step));
+    Bytes packed;
+    DeflateLiterals(block, packed);
+    std::string found(block.size(), ' ');
+    ASSERT_EQ(DecompressBlock(Codec::kZlib, View(packed), found), block.size()) << round;
+    ASSERT_TRUE(found == block) << round;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(EachCodec, Compression,

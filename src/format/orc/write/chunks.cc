@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "codec/compression.h"
+#include "codec/literal_deflate.h"
 #include "format/orc/metadata.h"
-#include "format/orc/write/bits.h"
+#include "format/orc/write/redundancy.h"
 
 namespace beehaul::orc {
 namespace {
@@ -13,48 +14,15 @@ namespace {
 constexpr size_t kSmallestOwnChunk = size_t{3} << 10;
 constexpr size_t kSmallestCompressed = 32;
 
-bool HasEvenlySpreadBytes(std::string_view chunk) {
-  constexpr size_t kSamples = 16;
-  constexpr size_t kSampleSize = 64;
-  constexpr size_t kTotal = kSamples * kSampleSize;
-  if (chunk.size() < kTotal) return false;
-  uint16_t seen[256] = {};
-  size_t equal_pairs = 0;
-  for (size_t i = 0; i < kSamples; ++i) {
-    for (const char byte : chunk.substr(i * (chunk.size() / kSamples), kSampleSize)) {
-      equal_pairs += seen[static_cast<uint8_t>(byte)]++;
-    }
-  }
-  // One pair in 256 is equal by chance. Up to one in 200, a code for bytes saves under 3%.
-  return equal_pairs * 200 < kTotal * kTotal / 2;
-}
-
-// Looks only where one byte value occurs, which finds repeats at any distance in little time.
-bool HasRepeatedPassages(std::string_view chunk) {
-  constexpr int kSlotBits = 9;
-  uint64_t seen[size_t{1} << kSlotBits] = {};
-  size_t looks = 0;
-  size_t repeats = 0;
-  const char anchor = chunk[chunk.size() / 2];
-  const std::string_view starts = chunk.substr(0, chunk.size() - sizeof(uint64_t));
-  for (size_t i = starts.find(anchor); i < starts.size(); i = starts.find(anchor, i + 1)) {
-    const uint64_t word = WordAt(&chunk[i]);
-    repeats += std::exchange(seen[(word * 0x9E3779B97F4A7C15) >> (64 - kSlotBits)], word) == word;
-    ++looks;
-  }
-  return repeats * 16 > looks;
-}
-
-// Compressors are slowest on the data that they can do nothing for, such as packed random keys.
-bool MayCompress(std::string_view chunk) {
-  return chunk.size() >= kSmallestCompressed &&
-         (!HasEvenlySpreadBytes(chunk) || HasRepeatedPassages(chunk));
-}
-
 void AppendChunk(std::string_view chunk, Codec codec, Bytes& out) {
   const size_t body = out.size() + kChunkHeaderSize;
   out.resize(body);
-  if (MayCompress(chunk)) CompressBlock(codec, chunk, out);
+  const Redundancy redundancy = RedundancyOf(chunk);
+  if (redundancy == Redundancy::kCommonBytes && codec == Codec::kZlib) {
+    DeflateLiterals(chunk, out);
+  } else if (redundancy != Redundancy::kNone && chunk.size() >= kSmallestCompressed) {
+    CompressBlock(codec, chunk, out);
+  }
   const bool as_it_is = out.size() == body || out.size() - body >= chunk.size();
   if (as_it_is) {
     out.resize(body);

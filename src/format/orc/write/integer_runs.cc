@@ -36,6 +36,8 @@ int InformationIn(Run sample) {
 // padded to a round width. Others are best packed tight, which leaves nothing to compress.
 int WidthFor(int bits, int information) {
   if (bits <= 8) {
+    // Coding whole bytes costs little, and wins back the unused part of the range.
+    if (bits >= 5 && information < 64) return 8;
     return static_cast<int>(bits > information ? std::bit_ceil<unsigned>(bits) : std::max(bits, 1));
   }
   return bits > information + 3 ? (bits + 7) & ~7 : PackableWidth(bits);

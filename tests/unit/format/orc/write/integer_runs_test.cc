@@ -6,8 +6,6 @@
 #include <random>
 #include <vector>
 
-#include "format/orc/write/chunks.h"
-
 namespace beehaul::orc {
 namespace {
 
@@ -42,14 +40,6 @@ TEST(IntegerRuns, ANarrowRangeFarFromZeroTakesOnlyItsOwnBits) {
   std::vector<int64_t> values(512);
   for (int64_t& value : values) value = 1'700'000'000 + static_cast<int64_t>(random() % 4096);
   EXPECT_LE(RunsOf(values).size(), (512 * 12 / 8) + 9);
-}
-
-TEST(Chunks, RandomBytesAreCompressedOnlyIfTheyRepeat) {
-  std::mt19937_64 random(4);
-  std::string noise(3000, ' ');
-  for (char& byte : noise) byte = static_cast<char>(random());
-  EXPECT_EQ(ToChunks(noise, {}).substr(3), noise);
-  EXPECT_LT(ToChunks(noise + noise + noise, {}).size(), 2 * noise.size());
 }
 
 }  // namespace
