@@ -56,21 +56,32 @@ class ContextPool {
   std::vector<Owned> idle_;
 };
 
+// When ISA-L starts with no history, the address of its state leaks into its hash table, and the
+// same block may come out differently. So the first bytes go out in a stored block of their own,
+// and serve as its history.
 size_t DeflateBlock(std::string_view block, std::span<char> into) {
+  const auto head = static_cast<uint8_t>(std::min<size_t>(block.size(), 4));
+  const uint8_t stored_header[] = {0, head, 0, static_cast<uint8_t>(~head), 0xFF};
+  auto* in = reinterpret_cast<uint8_t*>(const_cast<char*>(block.data()));
+  auto* out = reinterpret_cast<uint8_t*>(into.data());
+
   Buffer<isal_zstream> state(1);
   Buffer<uint8_t> tables(ISAL_DEF_LVL1_DEFAULT);
   isal_zstream& stream = state[0];
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = tables.data();
   stream.level_buf_size = static_cast<uint32_t>(tables.size());
   stream.end_of_stream = 1;
-  stream.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(block.data()));
-  stream.avail_in = static_cast<uint32_t>(block.size());
-  stream.next_out = reinterpret_cast<uint8_t*>(into.data());
-  stream.avail_out = static_cast<uint32_t>(into.size());
-  if (isal_deflate_stateless(&stream) != COMP_OK) throw CompressorFailed(Codec::kZlib);
-  return stream.total_out;
+  stream.next_in = in + head;
+  stream.avail_in = static_cast<uint32_t>(block.size() - head);
+  stream.next_out = std::copy_n(in, head, std::ranges::copy(stored_header, out).out);
+  stream.avail_out = static_cast<uint32_t>(out + into.size() - stream.next_out);
+  if (isal_deflate_set_dict(&stream, in, head) != COMP_OK || isal_deflate(&stream) != COMP_OK ||
+      stream.internal_state.state != ZSTATE_END) {
+    throw CompressorFailed(Codec::kZlib);
+  }
+  return stream.next_out - out;
 }
 
 std::optional<size_t> InflateBlock(std::string_view block, std::span<char> into) {

@@ -14,7 +14,7 @@ class Compression : public testing::TestWithParam<Codec> {};
 
 TEST_P(Compression, AppendsBlocksThatReadBack) {
   std::mt19937_64 random(1);
-  for (const size_t size : {1, 100, 70'000, 300'000}) {
+  for (const size_t size : {1, 4, 5, 100, 70'000, 300'000}) {
     for (const unsigned alphabet : {1, 4, 256}) {
       std::string block(size, ' ');
       for (char& byte : block) byte = static_cast<char>(random() % alphabet);

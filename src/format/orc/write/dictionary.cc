@@ -61,6 +61,7 @@ uint64_t TextNumbering::Number(std::span<const std::string_view> texts, uint32_t
   uint64_t total = 0;
   uint64_t any_size = 0;
   for (const std::string_view text : texts) {
+    __builtin_prefetch(text.data());
     total += text.size();
     any_size |= text.size();
   }
