@@ -73,7 +73,15 @@ class HiveCatalog final : public Catalog {
   void HandOver(const Journal& journal, const Step& step, const Location& folder,
                 bool overwrite) override {
     if (step.hive.handover == Handover::kLoadData) {
-      client_->Execute(hive::LoadData(table_, Clause(journal, step), folder.Spell(), overwrite));
+      // Given the folder itself, Hive would make it the partition's, open to everyone as it is.
+      client_->Execute(
+          hive::LoadData(table_, Clause(journal, step), folder.Spell() + "/*", overwrite));
+      return;
+    }
+    // Hive 3 leaves a transactional table as it is when INSERT OVERWRITE has no rows.
+    if (step.arrivals.empty() && journal.table.transactional && !step.hive.new_partition) {
+      client_->Execute(
+          fmt::format("TRUNCATE TABLE {} {}", hive::QuoteName(table_), Clause(journal, step)));
       return;
     }
     const hive::TableName staging = CreateStagingTable(journal.table.layout.columns, folder);

@@ -42,9 +42,14 @@ bool Lock::TryFresh() {
   FileSystem& files = site_.files();
   const Path candidate = site_.Ledger() / claim_.Name();
   const FileStatus root = MakeLedgerFolder(site_, candidate);
-  MakeFolderLike(files, candidate / claim_.Name(), root);
-  if (Unless(kFsExists, [&] { files.Rename(candidate, folder_); })) return true;
-  files.Remove(candidate, true);
+  try {
+    MakeFolderLike(files, candidate / claim_.Name(), root);
+    files.Rename(candidate, folder_);
+    return true;
+  } catch (const Error& error) {
+    files.Remove(candidate, true);
+    if (error.code() != kFsExists) throw;
+  }
   RemoveIfEmpty(files, folder_);  // a holder may have died between leaving and removing it
   return false;
 }

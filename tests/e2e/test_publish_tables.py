@@ -16,7 +16,9 @@ class Table:
         return self
 
     def load(self, text, *flags, code=0):
-        (self.run.folder / "in.csv").write_bytes(text.encode())
+        path = self.run.folder / "in.csv"
+        if not path.exists() or path.read_bytes() != text.encode():
+            path.write_bytes(text.encode())
         return self.run("load", "in.csv", self.place, "--json", *flags, code=code).result
 
     def rows(self, columns="*"):
@@ -61,6 +63,7 @@ def test_partitions_keep_their_values(table, any_hive):
     t.load(f"id,name,k,n\n1,a,{odd},1\n2,b,x,\n3,c,,2\n")
     t.load("id,name,n\n4,d,\n", "--partition", "k=x", "--partition", "n", "--mode", "overwrite")
     assert t.rows("id, n") == [["1", "1"], ["3", "2"], ["4", "NULL"]]
+    assert "drwxrwxrwx" not in any_hive.dfs("-ls", "-R", t.folder())
     assert any_hive.sql(f"select k from {t.name} where n = 1") == [[odd]]
 
 
