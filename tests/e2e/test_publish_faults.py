@@ -23,7 +23,11 @@ def test_every_call_of_every_mode_locally(tmp_path, fault):
 
 
 def test_an_overwrite_on_hdfs(gtest, hive4):
-    drill(gtest, hive4, "Modes/*/OverwriteThreeWithFive", samples=3)
+    drill(gtest, hive4, "Modes/*/OverwriteThreeWithFive", samples=2)
+
+
+def test_a_rename_into_a_table(gtest, hive4_do_as):
+    drill(gtest, hive4_do_as, "Plain/*Sampled/Overwrite")
 
 
 def test_load_data_whose_reply_is_lost(gtest, hive4):

@@ -26,6 +26,7 @@ def wait_for(condition):
         time.sleep(0.001)
 
 
+@pytest.mark.parametrize("any_hive", ["hive4", "hive4_do_as"], indirect=True)
 def test_eight_appends_to_a_new_table_lose_nothing(beehaul, any_hive, unique, tmp_path):
     run = beehaul.on(any_hive)
     inputs = [write_ids(tmp_path / f"{i}.csv", [i]) for i in range(8)]
