@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,15 @@ namespace beehaul {
 
 enum class SourceFormat { kCsv, kDel, kHiveText, kOrc };
 
+/// Which of a source's rows to take, by their place in it.
+struct RowSample {
+  uint64_t skip = 0;   ///< at the start
+  uint64_t every = 1;  ///< of the rest, the first and then each one this many further
+  std::optional<uint64_t> limit;
+
+  bool operator==(const RowSample& other) const = default;
+};
+
 /// Where rows come from.
 struct SourceOptions {
   /// Files, folders and globs, local or on HDFS; "-" for standard input; or one "hive:db.table".
@@ -20,6 +30,7 @@ struct SourceOptions {
   std::optional<SourceFormat> format;
   TextOptions text;
   DatabaseOptions database;
+  RowSample sample;
 };
 
 }  // namespace beehaul

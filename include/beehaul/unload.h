@@ -15,6 +15,9 @@ namespace beehaul {
 
 enum class UnloadFormat { kCsv, kDel, kHiveText };
 
+/// Where a quote inside a DEL value is written twice. Only kAlways can be read back for certain.
+enum class QuoteDoubling { kAlways, kInBinary, kNever };
+
 /// How the output is spelled. What is left unset follows the format.
 struct UnloadOptions {
   /// Unset: DEL for a target named *.del, otherwise CSV, with tabs for *.tsv.
@@ -24,6 +27,7 @@ struct UnloadOptions {
   std::optional<std::string> escape;  ///< one character, or empty for none
   std::optional<std::string> null_text;
   std::optional<bool> header;
+  QuoteDoubling doubling = QuoteDoubling::kAlways;  ///< for DEL
 };
 
 struct UnloadSpec {

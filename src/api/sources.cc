@@ -11,6 +11,7 @@
 #include "source/database/database_source.h"
 #include "source/file/text_source.h"
 #include "source/orc/orc_source.h"
+#include "source/sample.h"
 
 namespace beehaul {
 namespace {
@@ -36,9 +37,7 @@ TextOptions WithDelDefaults(TextOptions text) {
   return text;
 }
 
-}  // namespace
-
-std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& session) {
+std::unique_ptr<Source> OpenWholeSource(const SourceOptions& options, Session& session) {
   const DatabaseOptions& sql = options.database;
   if (!(sql.table + sql.query + sql.where + sql.incremental).empty() &&
       std::ranges::none_of(options.places, database::IsDatabasePlace)) {
@@ -63,6 +62,12 @@ std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& sessio
       Join(options.places, " "), std::move(listing),
       format == SourceFormat::kDel ? WithDelDefaults(options.text) : options.text,
       format == SourceFormat::kHiveText, session.runtime());
+}
+
+}  // namespace
+
+std::unique_ptr<Source> OpenSource(const SourceOptions& options, Session& session) {
+  return SampleRows(OpenWholeSource(options, session), options.sample);
 }
 
 std::unique_ptr<Source> OpenHiveTextFiles(std::vector<InputFile> files, const Schema& columns,

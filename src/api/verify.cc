@@ -6,6 +6,7 @@
 #include "hive/table_name.h"
 #include "job/verify.h"
 #include "source/database/database_source.h"
+#include "source/sample.h"
 
 namespace beehaul {
 
@@ -19,8 +20,9 @@ VerifyReport Verify(const VerifySpec& spec, const Control& control) {
     if (!is_database(side) && (is_database(spec.source) || is_database(spec.target)))
       side.database = {};
     const bool is_table = side.places.size() == 1 && hive::IsHivePlace(side.places[0]);
-    return is_table ? OpenHiveTable(side.places[0], session, spec.partition)
-                    : OpenSource(side, session);
+    return is_table
+               ? SampleRows(OpenHiveTable(side.places[0], session, spec.partition), side.sample)
+               : OpenSource(side, session);
   };
   return RunVerify(spec, open, session.runtime());
 }

@@ -84,4 +84,10 @@ int Main(std::vector<std::string> arguments) {
 }  // namespace
 }  // namespace beehaul::cli
 
-int main(int argc, char** argv) { return beehaul::cli::Main({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  std::string_view program = argv[0];
+  program.remove_prefix(program.find_last_of("/\\") + 1);
+  if (program == "db2hpu" || program == "db2hpu.exe") arguments.insert(arguments.begin(), "hpu");
+  return beehaul::cli::Main(std::move(arguments));
+}

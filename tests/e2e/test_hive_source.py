@@ -50,7 +50,9 @@ def test_tables_that_are_more_than_their_files_are_refused(beehaul, hive4, uniqu
 
 
 def test_a_transactional_table_is_refused(beehaul, hive3, unique):
-    hive3.sql(f"create table {unique} (id int) stored as orc tblproperties ('transactional'='true')")
+    hive3.sql(
+        f"create table {unique} (id int) stored as orc tblproperties ('transactional'='true')"
+    )
     assert "transactional" in beehaul.on(hive3)("load", f"hive:{unique}", "out.orc", code=2).err
 
 
@@ -59,6 +61,8 @@ def test_a_file_with_its_columns_in_another_order_is_refused(beehaul, tmp_path, 
     beehaul = beehaul.on(hive4)
     beehaul("fs", "mkdir", f"hdfs:/tmp/{unique}")
     beehaul("fs", "put", "turned", f"hdfs:/tmp/{unique}/turned")
-    hive4.sql(f"create external table {unique} (a int, b int) stored as orc location '/tmp/{unique}'")
+    hive4.sql(
+        f"create external table {unique} (a int, b int) stored as orc location '/tmp/{unique}'"
+    )
     assert "another order" in beehaul("load", f"hive:{unique}", "out.orc", code=2).err
     assert beehaul("inspect", f"hdfs:/tmp/{unique}/turned", "--json").result["rows"] == 1

@@ -26,7 +26,9 @@ def test_json_agrees_with_apaches_reader(beehaul, tmp_path):
     run = beehaul("inspect", path, "--json", "--rows", 4)
     of_type = lambda name: [record for record in run.records if record["type"] == name]  # noqa: E731
     with path.open("rb") as file:
-        stripes = [(len(stripe), stripe.bytes_offset) for stripe in pyorc.Reader(file).iter_stripes()]
+        stripes = [
+            (len(stripe), stripe.bytes_offset) for stripe in pyorc.Reader(file).iter_stripes()
+        ]
     assert [(stripe["rows"], stripe["offset"]) for stripe in of_type("stripe")] == stripes
     assert [
         (column["name"], column["data_type"], column["nulls"], column["minimum"], column["maximum"])

@@ -56,10 +56,16 @@ def test_every_example_reads_to_its_expected_rows(beehaul, shared_data):
         rows = [record["values"] for record in records if record["type"] == "row"]
         lines = gzip.decompress((file.parent / f"expected/{file.stem}.jsn.gz").read_bytes())
         assert len(rows) == len(lines.splitlines()) == records[-1]["rows"], file.name
-        for number, (row, line) in enumerate(zip(rows, lines.splitlines())):
+        for number, (row, line) in enumerate(zip(rows, lines.splitlines(), strict=True)):
             expected = EXACT_JSON.decode(line.decode())
             if not isinstance(expected, dict):
                 expected = {"_col0": expected}
             assert list(expected) == [column["name"] for column in columns]
-            for column, text, value in zip(columns, row, expected.values()):
-                assert matches(column["data_type"], text, value), (file.name, number, column["name"], text, value)
+            for column, text, value in zip(columns, row, expected.values(), strict=True):
+                assert matches(column["data_type"], text, value), (
+                    file.name,
+                    number,
+                    column["name"],
+                    text,
+                    value,
+                )

@@ -26,7 +26,14 @@ def typed(tmp_path):
     second = (-7, "", "中", Decimal("-0.05"), Decimal(0), Decimal(0))
     rows = [
         (*first, 57.0, 38182.0, datetime.date(1995, 1, 1), moment, True),
-        (*second, 16777215.0, 0.1 + 0.2, datetime.date(1, 1, 1), moment.replace(microsecond=0), False),
+        (
+            *second,
+            16777215.0,
+            0.1 + 0.2,
+            datetime.date(1, 1, 1),
+            moment.replace(microsecond=0),
+            False,
+        ),
         (0, None, None, None, None, None, -0.0, -math.ulp(0), None, None, None),
     ]
     schema = TYPES.replace(", ", ",").replace(" ", ":")

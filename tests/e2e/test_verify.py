@@ -38,7 +38,9 @@ def test_order_of_rows_and_columns_does_not_count(beehaul, tmp_path, orders):
 
 def test_columns_without_names_pair_by_position(beehaul, tmp_path, orders):
     beehaul("verify", write_csv(tmp_path / "bare.csv", ROWS, header=""), orders, "--no-header")
-    old = write_orc(tmp_path / "old.orc", ROWS, "struct<_col0:bigint,_col1:string,_col2:decimal(20,5)>")
+    old = write_orc(
+        tmp_path / "old.orc", ROWS, "struct<_col0:bigint,_col1:string,_col2:decimal(20,5)>"
+    )
     beehaul("verify", old, orders)
 
 
@@ -65,7 +67,9 @@ def test_differences_are_found_and_named(beehaul, tmp_path, orders, rows, facts,
 
 
 def test_a_missing_column_is_a_difference_unless_left_out(beehaul, tmp_path, orders):
-    fewer = write_orc(tmp_path / "fewer.orc", [row[:2] for row in ROWS], "struct<id:int,name:string>")
+    fewer = write_orc(
+        tmp_path / "fewer.orc", [row[:2] for row in ROWS], "struct<id:int,name:string>"
+    )
     assert beehaul("verify", orders, fewer, "--json", code=5).result["only_in_source"] == ["price"]
     beehaul("verify", orders, fewer, "--columns", "id,name")
     assert "price" in beehaul("verify", orders, fewer, "--columns", "price", code=2).err
@@ -104,7 +108,9 @@ def test_load_keeps_the_order_of_files_and_stripes(beehaul, tmp_path, threads):
 def test_load_carries_nested_values_and_wall_clocks(beehaul, tmp_path):
     noon = datetime.datetime(1988, 7, 1, 12, tzinfo=datetime.UTC)
     rows = [({"k": [1, None]}, (noon, b"\xff")), (None, None), ({}, (None, b""))]
-    write_orc(tmp_path / "in.orc", rows, "struct<m:map<string,array<int>>,s:struct<t:timestamp,b:binary>>")
+    write_orc(
+        tmp_path / "in.orc", rows, "struct<m:map<string,array<int>>,s:struct<t:timestamp,b:binary>>"
+    )
     beehaul("load", "in.orc", "out.orc", env={"TZ": "Asia/Shanghai"})
     assert read_orc_rows(tmp_path / "out.orc") == rows
 

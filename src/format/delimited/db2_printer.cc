@@ -14,7 +14,7 @@ namespace {
 // Starts from Hive's spelling of each value, and respells it.
 class Db2Speller {
  public:
-  Db2Speller(char quote, Bytes& out) : quote_(quote), out_(out) {}
+  Db2Speller(const Db2Style& style, Bytes& out) : style_(style), out_(out) {}
 
   void Spell(const Type& type, const Column& column, size_t row) {
     switch (type.kind) {
@@ -37,10 +37,10 @@ class Db2Speller {
       case TypeKind::kTimestamp:
         return Timestamp(HiveSpelling(type, column, row));
       case TypeKind::kChar:
-        return Quoted(column.texts[row],
+        return Quoted(type, column.texts[row],
                       Shortfall(CountCharacters(column.texts[row]), type.length));
       default:
-        return Quoted(HiveSpelling(type, column, row), 0);
+        return Quoted(type, HiveSpelling(type, column, row), 0);
     }
   }
 
@@ -62,15 +62,18 @@ class Db2Speller {
     return number.substr(negative || number.starts_with('+') ? 1 : 0);
   }
 
-  void Quoted(std::string_view text, size_t padding) {
-    out_.push_back(quote_);
-    for (size_t end = 0; (end = text.find(quote_) + 1) != 0; text.remove_prefix(end)) {
+  void Quoted(const Type& type, std::string_view text, size_t padding) {
+    const bool doubles =
+        type.kind == TypeKind::kBinary ? style_.doubles_in_binary : style_.doubles_in_text;
+    out_.push_back(style_.quote);
+    for (size_t end = 0; doubles && (end = text.find(style_.quote) + 1) != 0;
+         text.remove_prefix(end)) {
       out_.append(text.substr(0, end));
-      out_.push_back(quote_);
+      out_.push_back(style_.quote);
     }
     out_.append(text);
     Repeat(' ', padding);
-    out_.push_back(quote_);
+    out_.push_back(style_.quote);
   }
 
   template <typename Number>
@@ -109,28 +112,27 @@ class Db2Speller {
   void Timestamp(std::string_view text) {
     const size_t point = std::min(text.find('.'), text.size());
     const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
-    out_.push_back(quote_);
+    out_.push_back(style_.quote);
     for (const char c : text.substr(0, point))
       out_.push_back(c == ' ' ? '-' : (c == ':' ? '.' : c));
     out_.push_back('.');
     out_.append(fraction);
     Repeat('0', Shortfall(fraction.size(), 6));
-    out_.push_back(quote_);
+    out_.push_back(style_.quote);
   }
 
-  char quote_;
+  Db2Style style_;
   Bytes& out_;
   Bytes scratch_;
 };
 
 }  // namespace
 
-void PrintDb2Rows(const Schema& schema, const Batch& batch, char delimiter, char quote,
-                  Bytes& out) {
-  Db2Speller speller(quote, out);
+void PrintDb2Rows(const Schema& schema, const Batch& batch, const Db2Style& style, Bytes& out) {
+  Db2Speller speller(style, out);
   for (size_t row = 0; row < batch.rows; ++row) {
     for (size_t i = 0; i < schema.fields.size(); ++i) {
-      if (i != 0) out.push_back(delimiter);
+      if (i != 0) out.push_back(style.delimiter);
       if (!batch.columns[i].IsNull(row))
         speller.Spell(schema.fields[i].type, batch.columns[i], row);
     }

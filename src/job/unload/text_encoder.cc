@@ -6,7 +6,6 @@
 #include "beehaul/error.h"
 #include "codec/compressed_output.h"
 #include "codec/compression.h"
-#include "format/delimited/db2_printer.h"
 
 namespace beehaul::unload {
 namespace {
@@ -85,12 +84,15 @@ TextEncoder::TextEncoder(Schema schema, const UnloadOptions& options, const std:
   const UnloadFormat format =
       options.format.value_or(name.ends_with(".del") ? UnloadFormat::kDel : UnloadFormat::kCsv);
   header_ = options.header.value_or(format == UnloadFormat::kCsv);
-  dialect_ = ChooseDialect(format, options, name.ends_with(".tsv"));
+  const Dialect dialect = ChooseDialect(format, options, name.ends_with(".tsv"));
   if (format == UnloadFormat::kDel) {
-    CheckDelDialect(dialect_, header_);
+    CheckDelDialect(dialect, header_);
+    del_style_ = {dialect.delimiter[0], dialect.quote.value_or('"'),
+                  options.doubling == QuoteDoubling::kAlways,
+                  options.doubling != QuoteDoubling::kNever};
   } else {
     using delimited::Audience;
-    printer_.emplace(schema_, dialect_,
+    printer_.emplace(schema_, dialect,
                      format == UnloadFormat::kHiveText ? Audience::kHiveTable : Audience::kAnyone);
   }
 }
@@ -105,8 +107,7 @@ Bytes TextEncoder::Encode(const Batch& batch) const {
   if (!batch.rejects.empty()) throw RowError(batch.rejects.front());
   Bytes text;
   if (!printer_) {
-    delimited::PrintDb2Rows(schema_, batch, dialect_.delimiter[0], dialect_.quote.value_or('"'),
-                            text);
+    delimited::PrintDb2Rows(schema_, batch, del_style_, text);
   } else if (const auto unprintable = printer_->Print(batch, text); !unprintable.empty()) {
     const auto [row, column, reason] = unprintable.front();
     const Field& field = schema_.fields[column];

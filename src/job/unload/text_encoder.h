@@ -6,6 +6,7 @@
 #include "base/streams.h"
 #include "beehaul/batch.h"
 #include "beehaul/unload.h"
+#include "format/delimited/db2_printer.h"
 #include "format/delimited/printer.h"
 
 namespace beehaul::unload {
@@ -31,7 +32,7 @@ class TextEncoder {
   Schema schema_;
   Packing packing_ = Packing::kNone;
   bool header_ = false;
-  delimited::Dialect dialect_;
+  delimited::Db2Style del_style_;
   std::optional<delimited::Printer> printer_;  // unset for DEL
 };
 
