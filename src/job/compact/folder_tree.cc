@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "publish/folders.h"
 #include "publish/publisher.h"
 
 namespace beehaul::compact {
@@ -21,27 +22,23 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kMarkerFo
     {kIcebergMarker, "Iceberg"},
 }};
 
+// Many folders of that name have nothing to do with Iceberg, and some are not ours to list.
+bool HoldsIcebergMetadata(FileSystem& file_system, const Path& folder) {
+  std::vector<FileStatus> entries;
+  publish::Unless(kFsPermission, [&] { entries = file_system.List(folder); });
+  return std::ranges::any_of(entries, [](const FileStatus& file) {
+    return file.path.Name().find(".metadata.json") != std::string_view::npos;
+  });
+}
+
 // The format that `entry` shows its parent to be in.
 std::optional<std::string> FormatMarkedBy(FileSystem& file_system, const FileStatus& entry) {
   const auto* const marker = std::ranges::find(kMarkerFolders, entry.path.Name(),
                                                [](const auto& known) { return known.first; });
   if (!entry.is_folder || marker == kMarkerFolders.end()) return std::nullopt;
-  if (marker->first == kIcebergMarker &&
-      std::ranges::none_of(file_system.List(entry.path), [](const FileStatus& file) {
-        return file.path.Name().find(".metadata.json") != std::string_view::npos;
-      })) {
+  if (marker->first == kIcebergMarker && !HoldsIcebergMetadata(file_system, entry.path))
     return std::nullopt;
-  }
   return std::string(marker->second);
-}
-
-std::vector<FileStatus> EntriesOrNone(const Location& folder) {
-  try {
-    return folder.file_system->List(folder.path);
-  } catch (const Error& error) {
-    if (error.code() != kFsNotFound) throw;
-    return {};
-  }
 }
 
 }  // namespace
@@ -62,7 +59,7 @@ std::optional<WriteIds> ParseTransactionFolder(std::string_view name) {
 }
 
 Listing ListFolder(const Location& folder) {
-  std::vector<FileStatus> entries = EntriesOrNone(folder);
+  std::vector<FileStatus> entries = publish::ListIfThere(*folder.file_system, folder.path);
   publish::RequireNoGuards(*folder.file_system, entries);
   Listing listing;
   for (FileStatus& entry : entries) {

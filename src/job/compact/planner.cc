@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/glob.h"
 #include "base/strings.h"
 #include "job/compact/probe.h"
 
@@ -32,6 +33,9 @@ std::string RightsText(const AccessRights& rights) {
 Probe ProbeContent(FileSystem& file_system, const FileStatus& file, const Contents& contents,
                    const CompactOptions& options) {
   const std::string_view name = file.path.Name();
+  if (MatchesGlob("part-*_[0-9][0-9][0-9][0-9][0-9].c[0-9]*", name)) {
+    return {.obstacle = "its name says that it is one of Spark's buckets"};
+  }
   if (file.length == 0) {
     if (contents.in_table || name.ends_with(".orc")) return {.empty = true};
     return {.obstacle = "it is empty, and may be a marker"};
