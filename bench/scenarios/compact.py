@@ -1,0 +1,85 @@
+"""Compacts small files of lineitem on Kerberized HDFS, beside Hive's two ways of doing so."""
+
+import io
+import subprocess
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import pyarrow.csv
+import pyarrow.orc
+
+import inputs
+from cluster import Cluster, Options
+from harness import Bench, Timing
+
+ROWS_PER_FILE = 1000
+DISTINCT_FILES = 2000
+ARROW_TYPES = {
+    "int": pyarrow.int32(),
+    "bigint": pyarrow.int64(),
+    "decimal(15,2)": pyarrow.decimal128(15, 2),
+    "date": pyarrow.date32(),
+    "string": pyarrow.string(),
+}
+HIVE_STATEMENTS = {
+    "Hive CONCATENATE": ["SET hive.concatenate.external.table=true", "ALTER TABLE {0} CONCATENATE"],
+    "Hive INSERT OVERWRITE": ["INSERT OVERWRITE TABLE {0} SELECT * FROM {0}"],
+}
+
+
+def small_files(bench: Bench) -> Path:
+    """A folder of ORC files, each with the next thousand rows."""
+    folder = bench.data / f"lineitem-in-{DISTINCT_FILES}-files"
+    if folder.exists():
+        return folder
+    unfinished = bench.scratch / folder.name
+    unfinished.mkdir()
+    columns = dict(column.split() for column in inputs.LINEITEM_SCHEMA.split(", "))
+    types = {name: ARROW_TYPES[kind] for name, kind in columns.items()}
+    conversion = pyarrow.csv.ConvertOptions(column_types=types)
+    with inputs.lineitem(bench).open("rb") as lines:
+        header = next(lines)
+        for i in range(DISTINCT_FILES):
+            text = io.BytesIO(header + b"".join(islice(lines, ROWS_PER_FILE)))
+            rows = pyarrow.csv.read_csv(text, convert_options=conversion)
+            pyarrow.orc.write_table(rows, unfinished / f"{i:06}_0", compression="zlib")
+    return unfinished.rename(folder)
+
+
+def compare(bench: Bench, cluster: Cluster, job: str, count: int) -> None:
+    table, location = f"small_{count}", f"/user/etl/small_{count}"
+    login = ["--conf", str(cluster.conf), "--keytab", str(cluster.keytab), "-q"]
+    source, files = small_files(bench), bench.scratch / table
+    files.mkdir()
+    for i in range(count):
+        (files / f"{i:06}_0").hardlink_to(source / f"{i % DISTINCT_FILES:06}_0")
+    cluster.sql(
+        f"CREATE EXTERNAL TABLE {table} ({inputs.LINEITEM_SCHEMA}) "
+        f"STORED AS ORC LOCATION '{location}'"
+    )
+
+    def fill() -> None:
+        cluster.dfs("-rm", "-r", "-f", "-skipTrash", location)
+        put = [str(bench.program), "fs", "put", str(files), f"hdfs:{location}", *login]
+        subprocess.run(put, check=True)
+
+    def check(timing: Timing) -> None:
+        counted = cluster.sql(f"SELECT count(*) FROM {table}")
+        assert counted == [[str(count * ROWS_PER_FILE)]], f"{timing.tool} left {counted} rows"
+        sizes = cluster.dfs("-du", f"{location}/[0-9]*").splitlines()
+        timing.output_bytes = sum(int(line.split()[0]) for line in sizes)
+
+    command = [bench.program, "compact", f"hive:{table}", "--min-age", "0", *login]
+    check(bench.time_command(job, "beehaul", command, before=fill))
+    if bench.with_peers and count == DISTINCT_FILES:
+        for tool, statements in HIVE_STATEMENTS.items():
+            work = partial(cluster.sql, *(statement.format(table) for statement in statements))
+            check(bench.time_call(job, tool, work, before=fill))
+
+
+def run(bench: Bench) -> None:
+    for count in (DISTINCT_FILES, 10 * DISTINCT_FILES):
+        job = f"compact {count:,} files"
+        if bench.wants(job):
+            compare(bench, bench.cluster(Options(do_as=True, full_speed=True)), job, count)
