@@ -32,7 +32,7 @@ class OpenFile final : public InputStream, public ScratchFile {
     do {  // A pipe passes on its writer's empty writes, which are not its end.
       read = !stop_.stop_requested() &&
              ReadFile(handle_.get(), into.data(), Portion(into), &count, nullptr);
-    } while (read && count == 0 && !into.empty() && GetFileType(handle_.get()) == FILE_TYPE_PIPE);
+    } while (read && count == 0 && !into.empty() && IsOpenPipe());
     reading = false;
     if (stop_.stop_requested()) throw ReadInterrupted();
     if (!read && LastError() != std::errc::broken_pipe) Fail("read");
@@ -69,6 +69,10 @@ class OpenFile final : public InputStream, public ScratchFile {
 
  private:
   static DWORD Portion(std::span<char> bytes) { return std::min(bytes.size(), kLargestTransfer); }
+
+  bool IsOpenPipe() const {
+    return PeekNamedPipe(handle_.get(), nullptr, 0, nullptr, nullptr, nullptr);
+  }
 
   [[noreturn]] void Fail(std::string_view action) const {
     throw FileError(LastError(), action, path_);

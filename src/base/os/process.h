@@ -11,9 +11,6 @@ std::optional<std::string> Variable(const std::string& name);
 // Also seen by C libraries that read the environment themselves.
 void SetVariable(const std::string& name, const std::string& value);
 
-// The errno that a third-party C library, such as iconv, has just set. On Windows it is not ours.
-int LibraryErrno();
-
 std::string UserName();
 std::string HostName();
 // The system's trusted certificates, as a URI for SSL_CTX_load_verify_store(). An OpenSSL that

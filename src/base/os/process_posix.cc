@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <thread>
 
@@ -20,8 +19,6 @@ std::optional<std::string> Variable(const std::string& name) {
 void SetVariable(const std::string& name, const std::string& value) {
   setenv(name.c_str(), value.c_str(), 1);
 }
-
-int LibraryErrno() { return errno; }
 
 std::string UserName() {
   passwd entry{};

@@ -8,7 +8,7 @@ namespace beehaul::os {
 namespace {
 
 // The DLLs of Kerberos, OpenSSL and iconv use the Universal C Runtime and this program uses msvcrt.
-// Each runtime has its own copy of the environment, and its own errno.
+// Each runtime has its own copy of the environment.
 template <typename Function>
 Function* FromUniversalRuntime(const char* name) {
   static const HMODULE kRuntime =
@@ -31,11 +31,6 @@ std::optional<std::string> Variable(const std::string& name) {
 void SetVariable(const std::string& name, const std::string& value) {
   FromUniversalRuntime<int(const char*, const char*)>("_putenv_s")(name.c_str(), value.c_str());
   SetEnvironmentVariableW(ToUtf16(name).c_str(), ToUtf16(value).c_str());
-}
-
-int LibraryErrno() {
-  static const auto kLocate = FromUniversalRuntime<int*()>("_errno");
-  return *kLocate();
 }
 
 std::string UserName() {

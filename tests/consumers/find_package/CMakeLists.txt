@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.22)
+project(five_rows CXX)
+
+find_package(beehaul 0.1 REQUIRED)
+
+add_executable(five_rows five_rows.cc)
+target_link_libraries(five_rows PRIVATE beehaul::beehaul)
