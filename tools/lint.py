@@ -18,21 +18,30 @@ def _cpp_files(rooms: list[str]) -> list[str]:
     return [f for f in listed.splitlines() if f.endswith((".h", ".cc")) and (PROJECT / f).exists()]
 
 
-def _units(rooms: list[str]) -> list[Path]:
-    """The release build's translation units: about one for each room, so headers parse once."""
-    folder = building.configure("release")
-    sources, generated = PROJECT / "src", folder / "src"
+def _units(preset: str, folders: list[str]) -> list[tuple[Path, Path]]:
+    """A preset's build folder, with each of its unity files and lone sources below `folders`.
+
+    There is about one for each room, so headers are parsed once.
+    """
+    built = building.configure(preset)
+    # Ninja's name for all that must exist before compiling starts: the generated sources.
+    output("cmake", "--build", built, "--target", "cmake_object_order_depends_target_beehaul")
     units = []
-    for entry in json.loads((folder / "compile_commands.json").read_text()):
+    for entry in json.loads((built / "compile_commands.json").read_text()):
         file = Path(entry["file"])
-        root = generated if file.parent.name == "Unity" else sources
-        if any(file.is_relative_to(root / room) for room in rooms or [""]):
-            units.append(file)
+        root = built if file.parent.name == "Unity" else PROJECT
+        if any(file.is_relative_to(root / folder) for folder in folders):
+            units.append((built, file))
+    return units
+
+
+def _tidied_units(rooms: list[str]) -> list[tuple[Path, Path]]:
+    programs = [f"src/{room}" for room in rooms] or ["src", "examples", "bench", "tests"]
+    units = _units("release", programs)
     if not units:
         raise Failure(f"no such room under src/: {' '.join(rooms)}")
-    # Ninja's name for all that must exist before compiling starts: the generated sources.
-    output("cmake", "--build", folder, "--target", "cmake_object_order_depends_target_beehaul")
-    return units
+    tests = [f"tests/{kind}/{room}" for kind in ("unit", "live") for room in rooms or [""]]
+    return units + _units("sanitize", tests)
 
 
 def _complaint(check: Callable[[], object]) -> str:
@@ -44,7 +53,7 @@ def _complaint(check: Callable[[], object]) -> str:
 
 
 def lint(rooms: list[str]) -> None:
-    prerequisites.install(prerequisites.BUILD + prerequisites.LINT)
+    prerequisites.install(prerequisites.BUILD + prerequisites.TEST + prerequisites.LINT)
     tools = prerequisites.python_tools()
     checks: list[Callable[[], object]] = [
         includes.check,
@@ -56,8 +65,8 @@ def lint(rooms: list[str]) -> None:
         typed = [folder for folder in TYPED_PYTHON if any((PROJECT / folder).glob("*.py"))]
         checks.append(partial(output, tools / "mypy", *typed))
         checks.append(partial(output, "shellcheck", "dev", ".ci/run"))
-    tidy = (tools / "clang-tidy", "--quiet", "-p", building.FOLDERS["release"])
-    checks += [partial(output, *tidy, unit) for unit in _units(rooms)]
+    tidy = (tools / "clang-tidy", "--quiet", "-p")
+    checks += [partial(output, *tidy, *unit) for unit in _tidied_units(rooms)]
     with step("lint"), ThreadPoolExecutor(CORES) as pool:
         if complaints := list(filter(None, pool.map(_complaint, checks))):
             raise Failure("\n".join(complaints))
