@@ -68,10 +68,13 @@ def start_switching(beehaul, tmp_path, *flags):
         rows = "".join(f"{start + k},{k}\n" for k in range(200))
         (tmp_path / f"{name}.csv").write_text("id,k\n" + rows)
     load = ("out", "--partition", "k", "--mode", "overwrite")
+
+    def guards():
+        return any((tmp_path / "out/k=0").glob("0-beehaul*"))
+
     for _ in range(20):
         beehaul("load", "old.csv", *load)
         process = beehaul.start("load", "new.csv", *load, *flags)
-        guards = lambda: any((tmp_path / "out/k=0").glob("0-beehaul*"))  # noqa: E731
         wait_for(lambda process=process: guards() or process.poll() is not None)
         process.send_signal(signal.SIGSTOP)
         if guards():
