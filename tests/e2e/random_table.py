@@ -124,6 +124,8 @@ def field(value):
         return ""
     if isinstance(value, str):
         return '"' + value.replace('"', '""') + '"'
+    if isinstance(value, float):
+        return f"{value:.17g}"
     if isinstance(value, datetime):
         return value.replace(tzinfo=None).isoformat(" ")
     return format(value, "f") if isinstance(value, Decimal) else str(value)
