@@ -20,10 +20,15 @@ def noise(size):
 
 
 def add_settings(conf, settings):
-    """To both site files, since Hadoop's tools read some keys before hdfs-site.xml."""
+    """To both site files, since Hadoop's tools read some keys before hdfs-site.xml. None unsets."""
     for name in ("core-site.xml", "hdfs-site.xml"):
         site = ElementTree.parse(conf / name)
+        for entry in site.findall("property"):
+            if entry.findtext("name") in settings:
+                site.getroot().remove(entry)
         for key, value in settings.items():
+            if value is None:
+                continue
             entry = ElementTree.SubElement(site.getroot(), "property")
             ElementTree.SubElement(entry, "name").text = key
             ElementTree.SubElement(entry, "value").text = str(value)

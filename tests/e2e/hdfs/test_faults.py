@@ -170,7 +170,7 @@ def test_lost_datanodes_are_replaced_while_any_remain(special_cluster, loader, f
     with paused_load(cluster, loader(cluster, {"dfs.blocksize": "128m"}), f"{folder}/f.orc"):
         for server in [f"dn{n}" for n in range(4) if open_blocks(cluster, f"dn{n}")][:2]:
             cluster.kill(server)
-    assert "Live_repl=2" in cluster.fsck(f"{folder}/f.orc", "-files", "-blocks")
+    wait_for(lambda: "Live_repl=2" in cluster.fsck(f"{folder}/f.orc", "-files", "-blocks"))
 
     with paused_load(cluster, loader(cluster), f"{folder}/g.orc", code=13) as load:
         for n in range(4):

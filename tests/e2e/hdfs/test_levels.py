@@ -3,8 +3,6 @@
 import pytest
 from rig import LEVELS, assert_round_trip, failure, reconfigure
 
-NO_AES = {"dfs.encrypt.data.transfer.cipher.suites": " "}
-
 
 def test_file_system_contract(lab, gtest):
     gtest("fs_hdfs_live_test", lab, "--gtest_filter=-Web*")
@@ -27,7 +25,7 @@ def test_a_keytab_and_an_address_are_enough(lab, beehaul, folder):
 
 @pytest.mark.slow
 def test_each_cipher_when_the_servers_demand_privacy(special_cluster, client, folder):
-    cluster = special_cluster(hive="none", rpc="privacy", data="privacy", datanodes=2)
+    cluster = special_cluster(hive="none", rpc="privacy", data="privacy")
     assert_round_trip(cluster, client(cluster), f"{folder}/3des")
     for key in ("hadoop.rpc.protection", "dfs.data.transfer.protection"):
         run = client(cluster, {key: "integrity"})(
@@ -38,12 +36,9 @@ def test_each_cipher_when_the_servers_demand_privacy(special_cluster, client, fo
 
     aes = {"dfs.encrypt.data.transfer.cipher.suites": "AES/CTR/NoPadding"}
     for name, settings in {
-        "key-rc4": {
-            "dfs.encrypt.data.transfer": "true",
-            "dfs.encrypt.data.transfer.algorithm": "rc4",
-        },
+        "key-3des": {"dfs.encrypt.data.transfer": "true"},
+        "key-rc4": {"dfs.encrypt.data.transfer.algorithm": "rc4"},
         "key-rc4-aes256": aes | {"dfs.encrypt.data.transfer.cipher.key.bitlength": 256},
-        "key-3des": NO_AES | {"dfs.encrypt.data.transfer.algorithm": "3des"},
     }.items():
         reconfigure(cluster, settings)
         assert_round_trip(cluster, client(cluster), f"{folder}/{name}")
@@ -69,7 +64,7 @@ def test_a_cluster_without_kerberos(special_cluster, client, folder):
         {
             "hadoop.security.authentication": "simple",
             "dfs.block.access.token.enable": "false",
-            "dfs.data.transfer.protection": " ",
+            "dfs.data.transfer.protection": None,
             "dfs.checksum.type": "CRC32",
             "dfs.permissions.enabled": "false",
         },

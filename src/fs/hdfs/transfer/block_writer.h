@@ -23,6 +23,7 @@ class BlockWriter {
   Block Finish();
 
  private:
+  LocatedBlock AddBlock(const std::optional<Block>& previous, const std::vector<Replica>& avoided);
   void Allocate(const std::optional<Block>& previous);
   void Send(Packet packet);
   // Until at most `allowed` packets are unacknowledged.
