@@ -113,7 +113,7 @@ def spark_server(home: Home) -> Iterator[int]:
             "spark.hadoop.hive.execution.engine": "mr",
             **{f"spark.hadoop.{key}": value for key, value in _own_settings(port, folder).items()},
         }
-        return jars.java(
+        launcher, *words = jars.java(
             home,
             "spark",
             "org.apache.spark.deploy.SparkSubmit",
@@ -122,6 +122,7 @@ def spark_server(home: Home) -> Iterator[int]:
             *_flags("--conf", spark),
             "spark-internal",
         )
+        return [launcher, "--add-opens=java.base/sun.util.calendar=ALL-UNNAMED", *words]
 
     with _running(home, "spark", command) as port:
         yield port
