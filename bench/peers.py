@@ -81,6 +81,9 @@ def _with_pyarrow(
         for name, kind in columns_of(schema)
     }
     options = {
+        "read_options": pyarrow.csv.ReadOptions(
+            encoding="gb18030" if "gb18030" in source else "utf8"
+        ),
         "parse_options": pyarrow.csv.ParseOptions(newlines_in_values="line-breaks" in source),
         "convert_options": pyarrow.csv.ConvertOptions(
             column_types=types, strings_can_be_null=nullable

@@ -5,22 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "beehaul/text_options.h"
 #include "codec/charset.h"
 #include "format/delimited/dialect.h"
 #include "source/file/text_input.h"
+#include "source/file/text_rules.h"
 
 namespace beehaul::text {
-
-// What is known of a source's text before any file is opened.
-struct TextRules {
-  TextOptions options;
-  bool hive_text = false;
-  // Set for the files of a Hive table. Nothing is detected, and rows may be of any width.
-  std::optional<delimited::Dialect> table_dialect;
-  std::vector<std::string> expected_names;
-  size_t piece_bytes = 0;
-};
 
 // How one file holds its rows.
 struct FileLayout {
@@ -48,9 +38,6 @@ struct FileLayout {
     return charset ? charset->Encode(text) : std::string(text);
   }
 };
-
-// The dialect that the rules give, before detection. Throws a usage Error if it cannot be read.
-delimited::Dialect GivenDialect(const TextRules& rules);
 
 // Extends the input's head as far as it must. Throws a data Error that names the flag for what it
 // cannot tell.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "beehaul/text_options.h"
+#include "format/delimited/dialect.h"
+
+namespace beehaul::text {
+
+// What is known of a source's text before any file is opened.
+struct TextRules {
+  TextOptions options;
+  bool hive_text = false;
+  // Set for the files of a Hive table. Nothing is detected, and rows may be of any width.
+  std::optional<delimited::Dialect> table_dialect;
+  std::vector<std::string> expected_names;
+  size_t piece_bytes = 0;
+};
+
+// The dialect that the rules give, before detection. Throws a usage Error if it cannot be read.
+delimited::Dialect GivenDialect(const TextRules& rules);
+
+}  // namespace beehaul::text
