@@ -1,2 +1,2 @@
 beehaul_library(xxhash HEADER xxhash.h)
-beehaul_room(USES column fs LINKS third_party::xxhash)
+beehaul_room(HOT USES column fs LINKS third_party::xxhash)

@@ -29,6 +29,10 @@ bool IsMarkerName(std::string_view name) {
       [&](const char* pattern) { return MatchesGlob(pattern, lower); });
 }
 
+std::string HexOf(const XXH128_hash_t& hash) {
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 InputFile ChildOf(const InputFile& folder, FileStatus status) {
   const bool joined =
       folder.name.empty() || folder.name.ends_with('/') || folder.name.ends_with('\\');
@@ -144,8 +148,24 @@ std::string FingerprintOf(const std::vector<InputFile>& files) {
     facts += fmt::format("{}\n{} {}\n", file.file_system->Spell(file.status.path),
                          file.status.length, file.status.modified_ms);
   }
-  const XXH128_hash_t hash = XXH3_128bits(facts.data(), facts.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return HexOf(XXH3_128bits(facts.data(), facts.size()));
+}
+
+std::string ContentFingerprintOf(const std::vector<InputFile>& files, const Runtime& runtime) {
+  if (std::ranges::any_of(files, &InputFile::IsPipe)) return {};
+  std::string hashes;
+  Bytes block(size_t{256} << 10);
+  for (const InputFile& file : files) {
+    XXH3_state_t state{};
+    XXH3_128bits_reset(&state);
+    const std::unique_ptr<InputStream> input = file.file_system->OpenStream(file.status);
+    while (const size_t count = input->Read(block)) {
+      runtime.ThrowIfStopped();
+      XXH3_128bits_update(&state, block.data(), count);
+    }
+    hashes += HexOf(XXH3_128bits_digest(&state));
+  }
+  return HexOf(XXH3_128bits(hashes.data(), hashes.size()));
 }
 
 }  // namespace beehaul

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/runtime.h"
 #include "fs/file_system.h"
 
 namespace beehaul {
@@ -34,5 +35,7 @@ InputListing ListInputs(const std::vector<std::string>& places, FileSystems& fil
 // A digest of the files' names, lengths and times; empty if one of them is standard input or a
 // pipe.
 std::string FingerprintOf(const std::vector<InputFile>& files);
+// Likewise of their bytes alone, so a file that is fetched again is the same input. Reads them all.
+std::string ContentFingerprintOf(const std::vector<InputFile>& files, const Runtime& runtime);
 
 }  // namespace beehaul

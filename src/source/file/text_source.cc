@@ -41,7 +41,7 @@ class FileRunSource : public Source {
     return splits;
   }
 
-  std::string Fingerprint() override { return FingerprintOf(files_.files()); }
+  std::string Fingerprint() override { return ContentFingerprintOf(files_.files(), runtime_); }
   std::string HeaderBytes(const std::string& origin_source) override {
     return files_.HeaderBytes(origin_source);
   }

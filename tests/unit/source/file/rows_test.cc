@@ -110,6 +110,18 @@ TEST(HiveTable, IsReadAsHiveReadsIt) {
                                                         "NULL|x\1y\n|!", "3|\\|NULL", "4||"}));
 }
 
+TEST(Inputs, FingerprintFollowsTheBytesAndNotTheName) {
+  const TemporaryFolder folder;
+  LocalOnly file_systems;
+  const auto fingerprint = [&](const char* name, const char* bytes) {
+    Save(folder / name, bytes);
+    return ContentFingerprintOf(ListInputs({folder / name}, file_systems).files, Runtime());
+  };
+  const std::string first = fingerprint("a", "1,x\n");
+  EXPECT_EQ(fingerprint("b", "1,x\n"), first);
+  EXPECT_NE(fingerprint("c", "1,y\n"), first);
+}
+
 TEST(Inputs, FoldersAndGlobsPassOverMarkers) {
   const TemporaryFolder folder;
   std::filesystem::create_directory(folder / "sub");
