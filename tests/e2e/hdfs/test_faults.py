@@ -3,7 +3,7 @@
 import io
 import re
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pyarrow.orc
 import pytest
@@ -31,9 +31,13 @@ IMPATIENT = dict.fromkeys(
 
 
 def open_blocks(cluster, server="dn*"):
-    """The files of the replicas that are being written."""
-    found = cluster.home.root.glob(f"{server}/current/*/current/rbw/blk_*")
-    return {path for path in found if path.suffix != ".meta"}
+    """The replicas of rows that are being written: a run's own records are far smaller."""
+    blocks = set()
+    for path in cluster.home.root.glob(f"{server}/current/*/current/rbw/blk_*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_size > MIB:
+                blocks.add(path)
+    return blocks
 
 
 @contextmanager
