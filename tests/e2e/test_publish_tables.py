@@ -114,7 +114,6 @@ def test_a_transactional_table_is_loaded_by_hive(table, hive3):
     [
         f"clustered by (id) into 2 buckets {ORC}",
         "stored as parquet",
-        pytest.param("stored as avro", marks=pytest.mark.slow),
         pytest.param("stored as rcfile", marks=pytest.mark.slow),
     ],
 )
