@@ -31,7 +31,9 @@ endfunction()
 # beehaul_live_tests(USES room... [LINKS library...])
 # tests/live/fs/hdfs becomes fs_hdfs_live_test, which a test in tests/e2e runs against a cluster.
 function(beehaul_live_tests)
-  beehaul_test_program(target live live_test ${ARGN})
+  if(NOT WIN32)
+    beehaul_test_program(target live live_test ${ARGN})
+  endif()
 endfunction()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS unit/CMakeLists.txt live/CMakeLists.txt)
