@@ -42,4 +42,4 @@ def test_encryption_zone(special_cluster, client, folder, tmp_path):
         ("mv", f"hdfs:{folder}/outside/ours", f"hdfs:{zone}"),
     ):
         assert failure(beehaul("fs", *command, "--json", code=None)) == (2, "hdfs.encryption_zone")
-    assert cluster.dfs("-ls", "-C", zone) == f"{zone}/sealed\n"
+    assert cluster.dfs("-ls", "-C", zone).split() == [f"{zone}/.Trash", f"{zone}/sealed"]

@@ -95,8 +95,7 @@ class Negotiation {
       const Fields offer(offered);
       if (offer.View(kMethod) == "SIMPLE") {
         AcceptDowngrade();
-        connection_->Write(SaslFrame(Initiation(offer, "")));
-        ReadSaslMessage(*connection_);
+        connection_->Write(SaslFrame(Initiation(offer, "")));  // The server does not answer this.
         return;
       }
       if (offer.View(kMechanism) == "DIGEST-MD5") BeginWithToken(offer);
