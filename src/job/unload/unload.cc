@@ -68,8 +68,7 @@ UnloadReport RunUnload(const UnloadSpec& spec, Source& source, Destination* file
   }
 
   constexpr const char* kStagedName = "text";
-  const std::string fingerprint = source.Fingerprint();
-  file->FindEarlierRun(fingerprint);
+  file->FindEarlierRun({});
   const Location folder = file->Stage(layout).folder;
   const auto output = folder.file_system->Create(folder.path / kStagedName, kFileMode);
   WriteText(
@@ -78,8 +77,7 @@ UnloadReport RunUnload(const UnloadSpec& spec, Source& source, Destination* file
   output->Close();
   file->Publish({.files = {{.name = kStagedName, .rows = report.rows, .bytes = report.bytes}},
                  .rows_read = report.rows,
-                 .source = report.source,
-                 .source_fingerprint = fingerprint});
+                 .source = report.source});
   return report;
 }
 
