@@ -88,6 +88,21 @@ TEST(WireTest, OnlyTheServersVerdictSettlesAStatement) {
   }
 }
 
+TEST(WireTest, SkipsFieldsThatItDoesNotKnowButNotTypes) {
+  using std::string_literals::operator""s;
+  const auto call = [](const std::string& unknown) {
+    const std::string head = "\x80\1\0\2\0\0\0\1M\0\0\0\1\x0C\0\0"s;
+    const std::string status = "\x0C\0\1\x08\0\1\0\0\0\2\0"s;
+    Service service(OpenBareChannel(Scripted(head + unknown + status + "\0\0"s)));
+    return service.Call<wire::StatusReply>("M", wire::SessionRequest()).status.code;
+  };
+  const std::string map_of_texts = "\x0D\0\4\x0B\x0B\0\0\0\1\0\0\0\1k\0\0\0\1v"s;
+  const std::string list_of_structs = "\x0F\0\5\x0C\0\0\0\1\2\0\1\1\0"s;
+  const std::string set_of_bytes = "\x0E\0\6\3\0\0\0\2xy"s;
+  EXPECT_EQ(call(map_of_texts + list_of_structs + set_of_bytes), 2);
+  EXPECT_EQ(CodeThrownBy([&] { call("\x44\0\7"s); }), kBadReply);
+}
+
 TEST(WireTest, DamagedRepliesGiveRowsOrAnError) {
   const std::string whole = UpToTheRows().Rows(NineRows()).Rows({}).bytes();
   std::mt19937 random(1);
