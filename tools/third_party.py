@@ -119,5 +119,6 @@ def prepare(preset: str) -> Path:
     extra = prerequisites.WINDOWS if preset == "windows" else []
     prerequisites.install(prerequisites.BUILD + prerequisites.THIRD_PARTY + extra)
     recipe = [Path(__file__), PROJECT / "cmake/third_party/CMakeLists.txt"]
+    recipe.append(PROJECT / f"cmake/{preset}/toolchain.cmake")
     make = _make_windows if preset == "windows" else _make_portable
     return cached(f"third-party-{preset}", "".join(path.read_text() for path in recipe), make)

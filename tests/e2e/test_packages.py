@@ -45,7 +45,9 @@ def root(bare_system, hive4, tmp_path):
 
 
 def assert_loads(root, program, cluster, table):
-    inside = Program([shutil.which("chroot"), root, program], root)
+    # The loader finds a program's folder through /proc, which this root lacks.
+    origin = {"LD_ORIGIN_PATH": os.path.dirname(program)}
+    inside = Program([shutil.which("chroot"), root, program], root, origin)
     inside("load", "/people.csv", f"hive:{table}", "--conf", "/conf", "--keytab", "/etl.keytab")
     assert cluster.sql(f"select name from {table}") == [[name] for name in NAMES]
 

@@ -1,9 +1,12 @@
 """The unpacked zip under Wine, from a folder with Chinese and spaces in its name."""
 
+import fcntl
 import hashlib
 import os
+import pty
 import shutil
 import signal
+import termios
 import time
 from pathlib import Path
 
@@ -157,13 +160,25 @@ def test_partitions_that_windows_would_merge_are_refused(exe, desk, values, code
 
 
 def test_ctrl_c_removes_the_staged_files(exe, desk):
-    before = contents(desk)
-    with exe.start("load", "-", "out", "--schema", "id int", bufsize=0) as process:
+    before, rows = contents(desk), b"1\n" * 100_000
+    keyboard, console = pty.openpty()  # Wine gives a console only to a program on a terminal.
+    on_terminal = {
+        "stdout": console,
+        "stderr": console,
+        "start_new_session": True,
+        "preexec_fn": lambda: fcntl.ioctl(console, termios.TIOCSCTTY, 0),
+    }
+    with exe.start("load", "-", "out", "--schema", "id int", bufsize=0, **on_terminal) as process:
         process.stdin.write(b"id\n")
         deadline = time.monotonic() + 120
-        while not any(path.is_file() for path in desk.glob("out/**/*")):
-            assert time.monotonic() < deadline
-            process.stdin.write(b"1\n" * 100_000)
-        process.send_signal(signal.SIGINT)  # Wine turns it into a console's Ctrl-C.
-        assert process.wait(timeout=120) == 130
+        while not list(desk.glob("out/**/*.orc")) and time.monotonic() < deadline:
+            process.stdin.write(rows)
+        process.send_signal(signal.SIGINT)  # Wine turns it into the console's Ctrl-C.
+        # Wine cannot cancel a read of a Linux pipe, so rows keep coming.
+        with pytest.raises(BrokenPipeError):
+            while time.monotonic() < deadline:
+                process.stdin.write(rows)
+    os.close(keyboard)
+    os.close(console)
+    assert process.returncode == 130
     assert contents(desk) == before

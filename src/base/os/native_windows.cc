@@ -5,6 +5,28 @@
 #include <algorithm>
 
 namespace beehaul::os {
+namespace {
+
+std::wstring UserSid() {
+  struct {
+    TOKEN_USER token;
+    BYTE sid[SECURITY_MAX_SID_SIZE];
+  } user{};
+  HANDLE token = nullptr;
+  OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token);
+  const Handle closer(token);
+  DWORD size = 0;
+  wchar_t* text = nullptr;
+  if (!GetTokenInformation(token, TokenUser, &user, sizeof user, &size) ||
+      !ConvertSidToStringSidW(user.token.User.Sid, &text)) {
+    throw std::system_error(LastError(), "cannot tell who the user is");
+  }
+  std::wstring sid = text;
+  LocalFree(text);
+  return sid;
+}
+
+}  // namespace
 
 std::wstring ToUtf16(std::string_view utf8) {
   std::wstring wide(utf8.size(), L'\0');
@@ -66,10 +88,10 @@ Handle OpenHandle(const std::string& path, DWORD access, DWORD disposition, DWOR
 }
 
 Security::Security(uint32_t mode) {
-  constexpr const wchar_t* kOwnerOnly = L"D:P(A;OICI;FA;;;OW)";
-  if ((mode & 077) == 0 &&
-      !ConvertStringSecurityDescriptorToSecurityDescriptorW(
-          kOwnerOnly, SDDL_REVISION_1, &attributes_.lpSecurityDescriptor, nullptr)) {
+  if ((mode & 077) != 0) return;
+  static const std::wstring kOnlyThisUser = L"D:P(A;OICI;FA;;;" + UserSid() + L")";
+  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(
+          kOnlyThisUser.c_str(), SDDL_REVISION_1, &attributes_.lpSecurityDescriptor, nullptr)) {
     throw std::system_error(LastError(), "cannot describe a private file");
   }
 }
