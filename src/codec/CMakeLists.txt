@@ -10,4 +10,7 @@ beehaul_room(HOT USES base
 if(WIN32) # Elsewhere it is part of the C library.
   beehaul_library(iconv HEADER iconv.h LIBRARY iconv)
   target_link_libraries(beehaul_codec PRIVATE third_party::iconv)
+  # See isal_registers_windows.cc.
+  target_link_options(beehaul_codec INTERFACE
+                      LINKER:--wrap=encode_deflate_icf,--undefined=__wrap_encode_deflate_icf)
 endif()
