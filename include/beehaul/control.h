@@ -26,7 +26,7 @@ struct Control {
 
 /// What a job may use of this machine.
 struct Resources {
-  unsigned threads = 0;                  ///< 0 is one for each core
+  unsigned threads = 0;                   ///< 0 is one for each core
   uint64_t memory = uint64_t{384} << 20;  ///< for rows on their way through
 };
 

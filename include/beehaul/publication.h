@@ -11,7 +11,7 @@ struct Publication {
   std::string target;  ///< spelled in full
   std::string route;   ///< how the files got there, such as "rename" or "load data"
   std::string run_id;
-  bool done_before = false;  ///< an earlier run with this id was published; nothing changed now
+  bool done_before = false;      ///< an earlier run with this id was published; nothing changed now
   std::vector<std::string> ddl;  ///< statements that created or altered the table
   uint64_t rows = 0;
   uint64_t files_added = 0;

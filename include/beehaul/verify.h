@@ -43,7 +43,8 @@ struct VerifyReport {
   bool paired_differently = false;
 };
 
-/// Says whether two places hold the same rows, in any order. A difference is a result, not an Error.
+/// Says whether two places hold the same rows, in any order. A difference is a result, not an
+/// Error.
 VerifyReport Verify(const VerifySpec& spec, const Control& control = {});
 
 }  // namespace beehaul

@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "beehaul/error.h"
 #include "hive/table_name.h"
+#include "sink/file_formats.h"
 #include "source/database/database_source.h"
 #include "source/file/text_source.h"
 #include "source/orc/orc_source.h"
@@ -77,12 +78,7 @@ std::unique_ptr<Source> OpenHiveTextFiles(std::vector<InputFile> files, const Sc
                 "a text table with skip.footer.line.count cannot be read")
         .Hint("copy it to an ORC table with a query first");
   }
-  const delimited::Dialect dialect{.delimiter = {format.delimiter},
-                                   .quote = {},
-                                   .escape = format.escape,
-                                   .escaped_letters = format.escapes_line_breaks ? "nr" : "",
-                                   .null_text = format.null_text};
-  return text::OpenTableSource(std::move(files), columns, dialect, format.header_lines,
+  return text::OpenTableSource(std::move(files), columns, DialectOf(format), format.header_lines,
                                session.runtime());
 }
 

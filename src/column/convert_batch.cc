@@ -12,7 +12,8 @@ Batch ConvertBatch(const Schema& from, const Schema& to, Batch batch) {
     size_t unnamed = bad_rows.size();
     batch.columns[i] =
         Convert(from.fields[i].type, to.fields[i].type, std::move(batch.columns[i]), bad_rows);
-    for (; unnamed < bad_rows.size(); ++unnamed) bad_rows[unnamed].reject.column = to.fields[i].name;
+    for (; unnamed < bad_rows.size(); ++unnamed)
+      bad_rows[unnamed].reject.column = to.fields[i].name;
   }
   return SetAside(to, std::move(batch), std::move(bad_rows));
 }

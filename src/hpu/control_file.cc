@@ -13,14 +13,16 @@ std::optional<TableName> OnlyTableOf(std::vector<Token> sql) {
   int depth = 0;
   std::erase_if(sql, [&depth](const Token& token) {
     if (token.Is(")")) return --depth >= 0;
-    return (token.Is("(") ? depth++ : depth) > 0;
+    const bool is_nested = depth > 0;
+    if (token.Is("(")) ++depth;
+    return is_nested;
   });
   const auto is_from = [](const Token& token) { return token.Is("FROM"); };
   if (std::ranges::count_if(sql, is_from) != 1) return std::nullopt;
   sql.emplace_back();
   TokenReader in({std::next(std::ranges::find_if(sql, is_from)), sql.end()});
   if (!in.peek().IsName()) return std::nullopt;
-  const TableName table = in.Table();
+  TableName table = in.Table();
   for (; !in.AtEnd() && !in.Accept("WHERE") && !in.Accept("BY"); in.Take()) {
     for (const char* more : {",", ".", "(", "JOIN"}) {
       if (in.peek().Is(more)) return std::nullopt;

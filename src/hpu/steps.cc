@@ -125,7 +125,7 @@ uint64_t StepRunner::Upload(const Step& step, const Unloaded& unloaded) const {
   spec.target = "hive:" + step.hive_table;
   spec.target_options = {.mode = clauses.replace_rows ? WriteMode::kOverwrite : WriteMode::kAppend,
                          .create = false};
-  spec.cluster = destination;
+  spec.cluster = std::move(destination);
   spec.resources = resources;
   spec.allow_empty = true;
   return Load(spec, control).rows_written;

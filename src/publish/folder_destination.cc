@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "hive/partition_name.h"
 #include "publish/folders.h"
+#include "publish/foreign_folders.h"
 #include "publish/marks.h"
 #include "publish/path_destinations.h"
 #include "publish/request.h"

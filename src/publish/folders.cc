@@ -1,5 +1,6 @@
 #include "publish/folders.h"
 
+#include "base/unless.h"
 #include "base/workers.h"
 
 namespace beehaul::publish {
@@ -25,16 +26,6 @@ FileStatus MakeLedgerFolderOnce(const Site& site, const Path& folder) {
 }
 
 }  // namespace
-
-bool Unless(std::string_view code, const std::function<void()>& call) {
-  try {
-    call();
-    return true;
-  } catch (const Error& error) {
-    if (error.code() != code) throw;
-    return false;
-  }
-}
 
 void InParallel(size_t count, const std::function<void(size_t)>& call) {
   Workers(kCallsInFlight).ForEach(count, call);

@@ -13,9 +13,6 @@ namespace beehaul::publish {
 
 using Names = std::set<std::string, std::less<>>;
 
-// False if `call` threw an Error with this code.
-bool Unless(std::string_view code, const std::function<void()>& call);
-
 // Overlaps the round trips of call(0) to call(count - 1). None is in flight once this ends.
 void InParallel(size_t count, const std::function<void(size_t)>& call);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/unless.h"
 #include "publish/catalog.h"
 #include "publish/folders.h"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "base/unless.h"
 #include "hive/catalog.h"
 #include "hive/statements.h"
 #include "publish/folders.h"

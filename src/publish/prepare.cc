@@ -8,6 +8,7 @@
 
 #include "base/os/process.h"
 #include "base/strings.h"
+#include "base/unless.h"
 #include "column/calendar.h"
 #include "publish/file_names.h"
 #include "publish/guards.h"

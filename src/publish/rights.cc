@@ -1,5 +1,6 @@
 #include "publish/rights.h"
 
+#include "base/unless.h"
 #include "publish/folders.h"
 
 namespace beehaul::publish {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/unless.h"
 #include "publish/file_names.h"
 
 namespace beehaul::publish {

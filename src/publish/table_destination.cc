@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/unless.h"
 #include "hive/statements.h"
 #include "publish/folders.h"
+#include "publish/foreign_folders.h"
 #include "publish/marks.h"
 #include "publish/settle.h"
 #include "publish/table_route.h"

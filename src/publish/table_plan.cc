@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/unless.h"
 #include "hive/statements.h"
 #include "publish/folders.h"
 #include "publish/table_rules.h"

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/unless.h"
 #include "publish/folders.h"
 #include "publish/workspace.h"
 

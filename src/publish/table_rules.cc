@@ -126,22 +126,4 @@ void RequireTableFormat(const hive::Table& table, const hive::Partition& partiti
       .Hint("drop the partition first, or give it the table's format");
 }
 
-void RefuseForeignFolder(FileSystem& files, const std::vector<FileStatus>& entries) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kSigns = {{
-      {"_delta_log", "Delta Lake"},
-      {".hoodie", "Hudi"},
-      {"_spark_metadata", "a Spark stream"},
-      {"metadata", "Iceberg"},
-  }};
-  for (const FileStatus& entry : entries) {
-    for (const auto& [name, keeper] : kSigns) {
-      if (!entry.is_folder || entry.path.Name() != name) continue;
-      throw Error(ErrorKind::kUsage, "publish.foreign_folder",
-                  fmt::format("the folder is kept by {}, which would not see new files", keeper))
-          .With("found", files.Spell(entry.path))
-          .Hint("choose another target");
-    }
-  }
-}
-
 }  // namespace beehaul::publish

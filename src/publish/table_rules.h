@@ -19,7 +19,4 @@ std::optional<HiveTextFormat> TextFormatOf(const hive::Table& table, const hive:
 // Hive reads a partition in the format it was made with, and new files are in the table's.
 void RequireTableFormat(const hive::Table& table, const hive::Partition& partition);
 
-// Refuses a folder whose entries show that its listing is not what readers go by.
-void RefuseForeignFolder(FileSystem& files, const std::vector<FileStatus>& entries);
-
 }  // namespace beehaul::publish

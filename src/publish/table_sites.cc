@@ -2,6 +2,7 @@
 
 #include "base/percent_encoding.h"
 #include "base/strings.h"
+#include "base/unless.h"
 #include "publish/folders.h"
 #include "publish/hive_catalog.h"
 

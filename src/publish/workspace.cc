@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/unless.h"
 #include "publish/folders.h"
 
 namespace beehaul::publish {

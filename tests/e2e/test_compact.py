@@ -188,7 +188,9 @@ def test_a_file_damaged_inside_stays_while_the_rest_are_merged(beehaul, folder):
 
 
 def test_rights_metadata_and_bloom_filters_carry_over(beehaul, folder):
-    write_many(folder, 2, metadata={"origin": b"east"}, bloom_filter_columns=["name"])
+    # The C++ reader sees only the newer kind of filter, which zlib files do not get.
+    filtered = {"bloom_filter_columns": ["name"], "compression": pyorc.CompressionKind.ZSTD}
+    write_many(folder, 2, metadata={"origin": b"east"}, **filtered)
     write_many(folder, 2, first=2, metadata={"origin": b"west"})
     write_many(folder, 2, first=4, metadata={"origin": b"west"})
     for i, file in enumerate(visible(folder)):

@@ -19,7 +19,9 @@ GatherSpec ReadGatherSpec(const Invocation& invocation) {
                   .cluster = ReadClusterOptions(invocation),
                   .resources = invocation.resources()};
   GatherOptions& options = spec.options;
-  if (auto patterns = invocation.Texts("include"); !patterns.empty()) options.include = patterns;
+  if (auto patterns = invocation.Texts("include"); !patterns.empty()) {
+    options.include = std::move(patterns);
+  }
   if (auto patterns = invocation.Texts("exclude"); !patterns.empty()) {
     options.exclude.insert(options.exclude.end(), patterns.begin(), patterns.end());
   }

@@ -158,8 +158,7 @@ const VerbRegistration kLoadVerb([] {
        "beehaul load orders.csv hive:sales.orders --conf conf/ --keytab etl.keytab",
        "beehaul load postgresql://etl@db/shop hive:sales.orders --table orders --mode overwrite",
        "beehaul load 'in/*.csv' hive:sales.orders --partition dt=2026-03-01 --mode overwrite",
-       "zcat orders.csv.gz | beehaul load - hdfs:/data/orders --schema \"id int, total "
-       "decimal(9,2)\""},
+       "./export.sh | beehaul load - hdfs:/data/orders --schema 'id int, total decimal(9,2)'"},
       {TargetFlags(), RowFlags(), TextFlags(), OrcFlags(), IncrementalDatabaseFlags(),
        ClusterFlags()},
       RunLoadVerb};

@@ -7,8 +7,8 @@
 
 namespace beehaul::orc {
 
-inline constexpr const char* kDamagedFile = "orc.damaged";     // ErrorKind::kData
-inline constexpr const char* kNotOrc = "orc.not_orc";          // ErrorKind::kData
+inline constexpr const char* kDamagedFile = "orc.damaged";      // ErrorKind::kData
+inline constexpr const char* kNotOrc = "orc.not_orc";           // ErrorKind::kData
 inline constexpr const char* kUnsupported = "orc.unsupported";  // ErrorKind::kUsage
 
 [[noreturn, gnu::cold]] inline void ThrowDamaged(std::string_view fault) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "auth/short_name.h"
+#include "base/unless.h"
 #include "fs/hdfs/acl.h"
 #include "fs/hdfs/client.h"
 #include "fs/hdfs/rpc/remote_error.h"
@@ -21,7 +22,7 @@ class HdfsFileSystem final : public FileSystem {
 
   std::optional<FileStatus> Stat(const Path& path) override {
     std::optional<FileInfo> info;
-    SucceedsUnless(kFsNotFound, [&] { info = namenode_.Info(path); });
+    Unless(kFsNotFound, [&] { info = namenode_.Info(path); });
     if (!info) return std::nullopt;
     return std::move(info->status);
   }
@@ -59,7 +60,7 @@ class HdfsFileSystem final : public FileSystem {
 
   bool Remove(const Path& path, bool recursive) override {
     bool removed = false;
-    SucceedsUnless(kFsNotFound, [&] {
+    Unless(kFsNotFound, [&] {
       removed = Answer(namenode_.CallOn(path, "delete", Message().Number(2, recursive ? 1 : 0)));
     });
     return removed;
@@ -67,7 +68,7 @@ class HdfsFileSystem final : public FileSystem {
 
   bool MayWriteIn(const Path& folder) override {
     constexpr uint64_t kWriteAndExecute = 3;
-    return SucceedsUnless(kFsPermission, [&] {
+    return Unless(kFsPermission, [&] {
       namenode_.CallOn(folder, "checkAccess", Message().Number(2, kWriteAndExecute));
     });
   }
@@ -76,7 +77,7 @@ class HdfsFileSystem final : public FileSystem {
     const std::optional<FileStatus> status = Stat(path);
     if (!status) throw NoSuchPath(Spell(path));
     AccessRights rights{.mode = status->mode, .group = status->group};
-    SucceedsUnless(kAclsDisabled, [&] {
+    Unless(kAclsDisabled, [&] {
       const std::string result = namenode_.CallOn(path, "getAclStatus");
       std::vector<std::string>& acl = rights.acl.emplace();
       for (const std::string_view entry : Fields(result).Nested(1).Views(4)) {
@@ -117,7 +118,7 @@ class HdfsFileSystem final : public FileSystem {
   void ReplaceAcl(const Path& path, const std::vector<std::string>& acl) {
     Message entries;
     for (const std::string& entry : acl) entries.Nested(2, EncodeAclEntry(entry));
-    SucceedsUnless(kAclsDisabled, [&] { namenode_.CallOn(path, "removeAcl"); });
+    Unless(kAclsDisabled, [&] { namenode_.CallOn(path, "removeAcl"); });
     if (!acl.empty()) namenode_.CallOn(path, "modifyAclEntries", entries);
   }
 

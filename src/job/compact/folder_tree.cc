@@ -1,47 +1,18 @@
 #include "job/compact/folder_tree.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <iterator>
 #include <string_view>
 #include <utility>
 
 #include "base/strings.h"
+#include "base/unless.h"
 #include "publish/folders.h"
+#include "publish/foreign_folders.h"
 #include "publish/publisher.h"
 
 namespace beehaul::compact {
-namespace {
-
-constexpr std::string_view kIcebergMarker = "metadata";
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kMarkerFolders = {{
-    {"_delta_log", "Delta Lake"},
-    {".hoodie", "Hudi"},
-    {"_spark_metadata", "Spark Structured Streaming"},
-    {kIcebergMarker, "Iceberg"},
-}};
-
-// Many folders of that name have nothing to do with Iceberg, and some are not ours to list.
-bool HoldsIcebergMetadata(FileSystem& file_system, const Path& folder) {
-  std::vector<FileStatus> entries;
-  publish::Unless(kFsPermission, [&] { entries = file_system.List(folder); });
-  return std::ranges::any_of(entries, [](const FileStatus& file) {
-    return file.path.Name().find(".metadata.json") != std::string_view::npos;
-  });
-}
-
-// The format that `entry` shows its parent to be in.
-std::optional<std::string> FormatMarkedBy(FileSystem& file_system, const FileStatus& entry) {
-  const auto* const marker = std::ranges::find(kMarkerFolders, entry.path.Name(),
-                                               [](const auto& known) { return known.first; });
-  if (!entry.is_folder || marker == kMarkerFolders.end()) return std::nullopt;
-  if (marker->first == kIcebergMarker && !HoldsIcebergMetadata(file_system, entry.path))
-    return std::nullopt;
-  return std::string(marker->second);
-}
-
-}  // namespace
 
 std::optional<WriteIds> ParseTransactionFolder(std::string_view name) {
   if (name.starts_with("delete_")) name.remove_prefix(std::string_view("delete_").size());
@@ -63,7 +34,8 @@ Listing ListFolder(const Location& folder) {
   publish::RequireNoGuards(*folder.file_system, entries);
   Listing listing;
   for (FileStatus& entry : entries) {
-    if (auto format = FormatMarkedBy(*folder.file_system, entry)) listing.foreign_format = format;
+    if (auto format = publish::FormatMarkedBy(*folder.file_system, entry))
+      listing.foreign_format = format;
     if (entry.is_folder && ParseTransactionFolder(entry.path.Name())) listing.transactional = true;
     if (IsHiddenName(entry.path.Name())) continue;
     (entry.is_folder ? listing.folders : listing.files).push_back(std::move(entry));
@@ -85,9 +57,9 @@ void RequirePlainFormat(const Location& folder) {
   FileSystem& file_system = *folder.file_system;
   // Asks for each marker by name, since the folders above may be huge or not ours to list.
   for (Path above = folder.path; !above.IsRoot(); above = above.Parent()) {
-    for (const auto& marker : kMarkerFolders) {
+    for (const auto& marker : publish::kMarkerFolders) {
       const std::optional<FileStatus> entry = file_system.Stat(above / marker.first);
-      if (const auto format = entry ? FormatMarkedBy(file_system, *entry) : std::nullopt) {
+      if (const auto format = entry ? publish::FormatMarkedBy(file_system, *entry) : std::nullopt) {
         throw ForeignFormatError(file_system.Spell(above), *format);
       }
     }

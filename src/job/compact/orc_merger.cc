@@ -109,7 +109,7 @@ class OrcMerger final : public Merger {
     const std::vector<orc::StripeInformation>& stripes = file.tail().stripes;
     if (statistics.size() != stripes.size()) throw InputChangedError(file.name());
     for (size_t i = 0; i < stripes.size(); ++i) {
-      writer_->AppendStripe(file.input(), stripes[i], std::move(statistics[i]));
+      writer_->AppendStripe(file.input(), stripes[i], statistics[i]);
     }
     stripes_copied_ += stripes.size();
   }

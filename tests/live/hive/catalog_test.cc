@@ -150,7 +150,7 @@ TEST_F(CatalogTest, ListsPartitionsWithAwkwardValuesByEveryRoute) {
 
   const std::function<bool(const std::string&)> routes[] = {
       nullptr,
-      [](const std::string& sql) { return sql.starts_with("EXPLAIN") && !sql.ends_with(")"); },
+      [](const std::string& sql) { return sql.starts_with("EXPLAIN") && !sql.ends_with(')'); },
       [](const std::string& sql) { return sql.starts_with("EXPLAIN"); },
       [](const std::string& sql) {
         return sql.starts_with("EXPLAIN") || sql.starts_with("SET hive.ddl");

@@ -116,7 +116,7 @@ class TimestampValues final : public ValueDecoder {
 };
 
 // Each value has a scale of its own, since Hive drops the zeros that end a fraction.
-template <typename Signed, typename Unsigned, Buffer<Signed> Column::*kSlots>
+template <typename Signed, typename Unsigned, Buffer<Signed> Column::* kSlots>
 class DecimalValues final : public ValueDecoder {
  public:
   DecimalValues(const Type& type, size_t column, const StripeStreams& stripe)

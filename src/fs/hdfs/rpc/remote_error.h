@@ -32,16 +32,4 @@ Error StripedFile();
 // A server's text without its stack trace or control characters.
 std::string ServerText(std::string_view text);
 
-// Whether `call` succeeds; false if it fails with the Error `code`.
-template <typename Call>
-bool SucceedsUnless(std::string_view code, Call call) {
-  try {
-    call();
-    return true;
-  } catch (const Error& error) {
-    if (error.code() != code) throw;
-    return false;
-  }
-}
-
 }  // namespace beehaul::hdfs

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "base/unless.h"
 #include "fs/hdfs/messages.h"
 #include "fs/hdfs/rpc/remote_error.h"
 #include "fs/hdfs/web/web_streams.h"
@@ -33,7 +34,7 @@ FileStatus WebStatus(const JsonReply& json, Path path) {
 net::TlsOptions ReadTrustStore(const HadoopConfig& config) {
   HadoopConfig ssl;
   if (!config.folder().empty()) {
-    SucceedsUnless(kFsNotFound, [&] { ssl.AddFile(config.folder() + "/ssl-client.xml"); });
+    Unless(kFsNotFound, [&] { ssl.AddFile(config.folder() + "/ssl-client.xml"); });
   }
   return {ssl.Text("ssl.client.truststore.location").value_or(""),
           Secret(ssl.Text("ssl.client.truststore.password").value_or(""))};
@@ -46,7 +47,7 @@ class WebFileSystem final : public FileSystem {
 
   std::optional<FileStatus> Stat(const Path& path) override {
     std::optional<FileStatus> status;
-    SucceedsUnless(kFsNotFound, [&] { status = Existing(path); });
+    Unless(kFsNotFound, [&] { status = Existing(path); });
     return status;
   }
 
@@ -125,20 +126,19 @@ class WebFileSystem final : public FileSystem {
     const WebRequest request{
         "DELETE", path, "DELETE", {{"recursive", recursive ? "true" : "false"}}};
     bool removed = false;
-    SucceedsUnless(kFsNotFound, [&] { removed = gateway_->Call(request)["boolean"].IsTrue(); });
+    Unless(kFsNotFound, [&] { removed = gateway_->Call(request)["boolean"].IsTrue(); });
     return removed;
   }
 
   bool MayWriteIn(const Path& folder) override {
-    return SucceedsUnless(kFsPermission, [&] {
-      gateway_->Call({"GET", folder, "CHECKACCESS", {{"fsaction", "-wx"}}});
-    });
+    return Unless(kFsPermission,
+                  [&] { gateway_->Call({"GET", folder, "CHECKACCESS", {{"fsaction", "-wx"}}}); });
   }
 
   AccessRights Rights(const Path& path) override {
     const FileStatus status = Existing(path);
     AccessRights rights{.mode = status.mode, .group = status.group};
-    SucceedsUnless(kAclsDisabled, [&] {
+    Unless(kAclsDisabled, [&] {
       const JsonReply entries = Get(path, "GETACLSTATUS")["AclStatus"]["entries"];
       std::vector<std::string>& acl = rights.acl.emplace();
       for (const JsonReply& entry : entries.Items()) acl.push_back(entry.Text());
@@ -148,8 +148,7 @@ class WebFileSystem final : public FileSystem {
 
   void SetRights(const Path& path, const AccessRights& rights) override {
     if (rights.group) gateway_->Call({"PUT", path, "SETOWNER", {{"group", *rights.group}}});
-    if (rights.acl)
-      SucceedsUnless(kAclsDisabled, [&] { gateway_->Call({"PUT", path, "REMOVEACL"}); });
+    if (rights.acl) Unless(kAclsDisabled, [&] { gateway_->Call({"PUT", path, "REMOVEACL"}); });
     if (rights.acl && !rights.acl->empty()) {
       gateway_->Call({"PUT", path, "MODIFYACLENTRIES", {{"aclspec", Join(*rights.acl, ",")}}});
     }
@@ -168,7 +167,7 @@ class WebFileSystem final : public FileSystem {
     if (!trash_known_) {
       bool kept = settings().keeps_trash;
       // Servers before Hadoop 3.3 cannot be asked. Then the site files alone decide.
-      SucceedsUnless(kRefusedCall, [&] {
+      Unless(kRefusedCall, [&] {
         kept =
             kept || Get({}, "GETSERVERDEFAULTS")["FsServerDefaults"]["trashInterval"].Number() != 0;
       });

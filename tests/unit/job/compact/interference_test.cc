@@ -84,7 +84,8 @@ class Interference : public testing::Test {
   void Interfere(Faults& faults, std::function<bool(const std::string&)> is_due,
                  std::function<void()> act) {
     acted_ = false;
-    faults.before = [this, is_due, act](const std::string& call) {
+    faults.before = [this, is_due = std::move(is_due),
+                     act = std::move(act)](const std::string& call) {
       const std::scoped_lock lock(mutex_);
       if (acted_ || !is_due(call)) return;
       acted_ = true;

@@ -54,7 +54,7 @@ TEST(StoredTime, FollowsTheStatedCalendarOrElseTheWriter) {
 TEST(StoredTime, UndoesEachWritersWayWithFractionsBefore1970) {
   const int64_t midnight = SecondsFrom2015({1969, 1, 1});
   const uint64_t half = 5 << 3 | 7;
-  const auto minus_half = static_cast<uint64_t>(-5 * 8 + 7);
+  const auto minus_half = static_cast<uint64_t>(int64_t{-5} * 8 + 7);
   const auto file = Timestamps({midnight + 1, midnight + 1, midnight}, {half, minus_half, 1 << 3});
   EXPECT_EQ(ReadTexts(file.Spell()), (Texts{"1969-01-01 00:00:00.5", "1969-01-01 00:00:00.5",
                                             "1969-01-01 00:00:00.000000001"}));
