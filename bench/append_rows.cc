@@ -1,5 +1,6 @@
 // append_rows csv|rows|batches COUNT TARGET
-// Makes the same rows as a CSV file, or through the Writer a row or a batch at a time.
+// Makes the same rows as a CSV file, or through the Writer a row or a batch at a time. The
+// Writer's rows are made beforehand, as the file is, and the seconds from then on are printed.
 #include <beehaul/writer.h>
 #include <fmt/os.h>
 
@@ -56,27 +57,40 @@ void WriteCsv(int64_t count, const std::string& path) {
   fmt::print("{}\n", kSchema);
 }
 
-void AppendRows(int64_t count, beehaul::Writer& writer) {
-  for (int64_t row = 0; row < count; ++row) {
-    const auto [n, t] = OrderAt(row);
-    writer.AppendRow({n[0], n[1], n[2], beehaul::Decimal{n[3], 2}, beehaul::Decimal{n[4], 2},
-                      Day(n[5]), Day(n[6]), t[0], t[1], t[2]});
-  }
+template <typename Item, typename Append>
+void TimeWriter(const std::vector<Item>& items, const std::string& target, Append append) {
+  const auto start = std::chrono::steady_clock::now();
+  beehaul::Writer writer(beehaul::Schema::Parse(kSchema), {.target = target});
+  for (const Item& item : items) append(writer, item);
+  writer.Finish();
+  fmt::print("{}\n",
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 
-void AppendBatches(int64_t count, beehaul::Writer& writer) {
+void AppendRows(int64_t count, const std::string& target) {
+  std::vector<Order> orders(count);
+  for (int64_t row = 0; row < count; ++row) orders[row] = OrderAt(row);
+  TimeWriter(orders, target, [](beehaul::Writer& writer, const Order& order) {
+    const auto& [n, t] = order;
+    writer.AppendRow({n[0], n[1], n[2], beehaul::Decimal{n[3], 2}, beehaul::Decimal{n[4], 2},
+                      Day(n[5]), Day(n[6]), t[0], t[1], t[2]});
+  });
+}
+
+void AppendBatches(int64_t count, const std::string& target) {
   constexpr int64_t kBatchRows = 10'000;
-  for (int64_t first = 0; first < count; first += kBatchRows) {
-    beehaul::Batch batch{.rows = static_cast<size_t>(std::min(kBatchRows, count - first))};
-    batch.columns.resize(10);
-    for (beehaul::Column& column : batch.columns) column.size = batch.rows;
-    for (int64_t row = first; row < std::min(first + kBatchRows, count); ++row) {
-      const auto [n, t] = OrderAt(row);
-      for (size_t c = 0; c < n.size(); ++c) batch.columns[c].integers.push_back(n[c]);
-      for (size_t c = 0; c < t.size(); ++c) batch.columns[n.size() + c].texts.push_back(t[c]);
-    }
-    writer.AppendBatch(batch);
+  std::vector<beehaul::Batch> batches;
+  for (int64_t row = 0; row < count; ++row) {
+    if (row % kBatchRows == 0) batches.emplace_back().columns.resize(10);
+    beehaul::Batch& batch = batches.back();
+    const auto [n, t] = OrderAt(row);
+    for (size_t c = 0; c < n.size(); ++c) batch.columns[c].integers.push_back(n[c]);
+    for (size_t c = 0; c < t.size(); ++c) batch.columns[n.size() + c].texts.push_back(t[c]);
+    for (beehaul::Column& column : batch.columns) ++column.size;
+    ++batch.rows;
   }
+  TimeWriter(batches, target,
+             [](beehaul::Writer& writer, const auto& batch) { writer.AppendBatch(batch); });
 }
 
 }  // namespace
@@ -88,9 +102,7 @@ int main(int argc, char** argv) try {
     WriteCsv(count, words.at(3));
     return 0;
   }
-  beehaul::Writer writer(beehaul::Schema::Parse(kSchema), {.target = words.at(3)});
-  (words.at(1) == "rows" ? AppendRows : AppendBatches)(count, writer);
-  writer.Finish();
+  (words.at(1) == "rows" ? AppendRows : AppendBatches)(count, words.at(3));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

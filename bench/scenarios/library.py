@@ -20,7 +20,11 @@ def run(bench: Bench) -> None:
     )
     expected = peers.orc_digest(output, schema)
     for way in ("rows", "batches"):
-        bench.time_command(job, f"beehaul library, {way}", [tool, way, ROWS, output], output)
+        command = [tool, way, ROWS, output]
+        timing = bench.time_command(
+            job, f"beehaul library, {way}", command, output, times_itself=True
+        )
+        timing.cpu_seconds = timing.peak_megabytes = None  # These would count the making of rows.
         if peers.orc_digest(output, schema) != expected:
             raise SystemExit(f"{job}: appending {way} gave different rows")
     source.unlink()

@@ -33,7 +33,7 @@ struct Cell {
   };
 
   // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of plain values.
-  Cell() = default;
+  Cell() {}
   Cell(std::nullopt_t /*null*/) {}
   Cell(std::nullptr_t /*null*/) {}
   template <std::integral T>
@@ -57,9 +57,11 @@ struct Cell {
 
   Kind kind = Kind::kNull;
   int32_t fraction = 0;  ///< a decimal's scale, or a timestamp's nanoseconds
-  double real = 0;
-  Int128 number = 0;
-  std::string_view text;
+  union {
+    Int128 number = 0;
+    double real;
+    std::string_view text;
+  };
 };
 
 }  // namespace beehaul

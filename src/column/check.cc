@@ -56,6 +56,7 @@ void AddMisfit(const Type& type, size_t row, std::string text, std::vector<BadRo
 template <typename T, typename Fits>
 void CheckEach(const Type& type, const Column& column, Buffer<T>& values, Fits fits,
                std::vector<BadRow>& bad_rows) {
+  if (column.present.empty() && std::ranges::count_if(values, fits) == std::ssize(values)) return;
   for (size_t row = 0; row < column.size; ++row) {
     if (column.IsNull(row)) {
       values[row] = 0;
@@ -74,13 +75,31 @@ void CheckRange(const Type& type, const Column& column, Buffer<T>& values,
       bad_rows);
 }
 
+// Texts mostly lie end to end. Where a run of them is valid and none starts inside a character,
+// each is valid, and one long check is far quicker than many short ones.
+bool AreAllUtf8(std::span<const std::string_view> texts) {
+  std::string_view run;
+  for (const std::string_view text : texts) {
+    if (text.empty()) continue;
+    if ((text.front() & 0xC0) == 0x80) return false;
+    if (text.data() == run.data() + run.size()) {
+      run = {run.data(), run.size() + text.size()};
+    } else if (FindInvalidUtf8(std::exchange(run, text)) != std::string_view::npos) {
+      return false;
+    }
+  }
+  return FindInvalidUtf8(run) == std::string_view::npos;
+}
+
 void CheckTexts(const Type& type, Column& column, std::vector<BadRow>& bad_rows) {
+  const bool all_valid = type.kind == TypeKind::kBinary || AreAllUtf8(column.texts);
+  if (all_valid && type.length == 0 && column.present.empty()) return;
   const ValueParser parser(type);
   for (size_t row = 0; row < column.size; ++row) {
     const std::string_view text = column.texts[row];
     if (column.IsNull(row)) {
       column.texts[row] = EmptyText();
-    } else if (type.kind != TypeKind::kBinary && FindInvalidUtf8(text) != std::string_view::npos) {
+    } else if (!all_valid && FindInvalidUtf8(text) != std::string_view::npos) {
       bad_rows.push_back({row,
                           {.text = std::string(text),
                            .code = "data.invalid_text",

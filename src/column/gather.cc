@@ -13,6 +13,11 @@ template <typename T>
 void GatherArray(Buffer<T> Column::* array, Sources sources, std::span<const RowRef> rows,
                  Column& out) {
   T* next = (out.*array).extend(rows.size());
+  if (sources.size() == 1) {
+    const T* values = (sources[0]->*array).data();
+    for (const RowRef ref : rows) *next++ = values[ref.row];
+    return;
+  }
   for (const RowRef ref : rows) *next++ = (sources[ref.source]->*array)[ref.row];
 }
 

@@ -27,6 +27,7 @@ struct FileStatus {
   uint32_t mode = 0;        // permission bits, with the sticky bit
   std::string owner;
   std::string group;
+  bool may_have_acl = true;  // if not, Rights() would tell no more than this does
 };
 
 // Who may use a file. `acl` holds entries beyond the mode, spelled as `getfacl` does:

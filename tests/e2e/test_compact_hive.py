@@ -224,3 +224,13 @@ def test_what_hive_writes_meanwhile_is_kept(on_hive, fs, hive, unique, tmp_path,
     kept = before if statement == "INSERT INTO" else []
     assert answers(hive, unique) == sorted([*kept, ["100", "from Hive"]])
     assert run.returncode == (0 if kept else 14)
+
+
+def test_files_with_an_acl_are_merged_apart_and_keep_it(fs, hive, unique, tmp_path):
+    location = f"/user/etl/{unique}"
+    write_many(tmp_path / "in", 4)
+    upload(fs, tmp_path / "in", location)
+    hive.dfs("-setfacl", "-m", "user:hive:r--", f"{location}/part-0000[01].orc")
+    fs("compact", f"hdfs:{location}", *NOW)
+    acls = [hive.dfs("-getfacl", f"{location}/{name}") for name in names_in(hive, location)]
+    assert sorted("user:hive:r--" in acl for acl in acls) == [False, True]

@@ -84,7 +84,9 @@ FileBlocks FileBlocks::Parse(const Fields& fields) {
 // HdfsFileStatusProto
 FileInfo FileInfo::Parse(const Fields& fields) {
   constexpr uint64_t kFolderType = 1;
-  constexpr uint64_t kModeBits = 01777;  // Higher ones flag ACLs, encryption and the like.
+  constexpr uint64_t kModeBits = 01777;      // Higher ones flag ACLs, encryption and the like.
+  constexpr uint64_t kAclModeBit = 1 << 12;  // Hadoop 2
+  constexpr uint64_t kAclFlag = 1;           // Hadoop 3
   return {.name = fields.Text(2),
           .status = {.is_folder = fields.Number(1) == kFolderType,
                      .length = fields.Number(3),
@@ -92,7 +94,9 @@ FileInfo FileInfo::Parse(const Fields& fields) {
                      .id = fields.Number(13),
                      .mode = static_cast<uint32_t>(fields.Nested(4).Number(1) & kModeBits),
                      .owner = fields.Text(5),
-                     .group = fields.Text(6)},
+                     .group = fields.Text(6),
+                     .may_have_acl = (fields.Nested(4).Number(1) & kAclModeBit) != 0 ||
+                                     (fields.Number(18) & kAclFlag) != 0},
           .is_encrypted = fields.Has(15),
           .is_striped = fields.Has(17)};
 }

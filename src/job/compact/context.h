@@ -23,6 +23,8 @@ struct Context {
   mutable Workers calls{kCallsInFlight};
   mutable std::atomic<uint64_t> bytes_planned = 0;
   mutable std::atomic<uint64_t> bytes_merged = 0;
+  // Of small files that plans hold whole.
+  mutable std::atomic<uint64_t> bytes_kept = 0;
 
   void CountMerged(uint64_t bytes) const {
     runtime.Advance(

@@ -50,9 +50,12 @@ struct MergeSetting {
   const Context& context;
   uint64_t memory;
 
+  // Those that the plan does not hold already.
   ReadAhead OpenInputs() const {
     std::vector<FileStatus> files;
-    for (const MergeInput& input : inputs) files.push_back(input.file);
+    for (const MergeInput& input : inputs) {
+      if (!input.bytes) files.push_back(input.file);
+    }
     return {file_system, std::move(files), context.calls, memory / 12};
   }
 };

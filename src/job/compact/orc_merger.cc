@@ -39,11 +39,10 @@ class OrcMerger final : public Merger {
   Tally AppendNextInput() override {
     while (next_ + started_.size() < setting_.inputs.size() &&
            started_.size() < size_t{2} * workers_.threads()) {
-      const FileStatus& file = setting_.inputs[next_ + started_.size()].file;
-      started_.Push(
-          [this, &file, bytes = std::shared_ptr<const RandomInput>(inputs_.NextRandom())] {
-            return Start(file, bytes);
-          });
+      const MergeInput& next = setting_.inputs[next_ + started_.size()];
+      started_.Push([this, &next, bytes = next.bytes ? next.bytes : inputs_.NextRandom()] {
+        return Start(next.file, bytes);
+      });
     }
     StartedInput input = started_.Pop();
     const bool copy = setting_.inputs[next_++].copy_stripes;

@@ -34,6 +34,8 @@ struct TextMerge {
 struct MergeInput {
   FileStatus file;
   bool copy_stripes = false;
+  // Only saves a second fetch: without it the task opens the file.
+  std::shared_ptr<const RandomInput> bytes;
 };
 
 // Files that may share an output. They become as many files as the target size asks for, and all

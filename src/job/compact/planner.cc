@@ -17,6 +17,7 @@ struct Member {
   int codec = 0;  // a Codec; for text, whether it is gzip
   uint64_t buffer_size = 0;
   std::optional<StripeMake> big_stripes;
+  std::shared_ptr<const RandomInput> bytes;
 };
 
 struct Family {
@@ -30,8 +31,28 @@ std::string RightsText(const AccessRights& rights) {
                      Join(rights.acl.value_or(std::vector<std::string>()), ","));
 }
 
+// Probing fetches all of a tiny file anyway, and fetching costs more than merging. So as many as
+// fit in a quarter of the memory are kept for their merge; for the others this is null.
+std::shared_ptr<const RandomInput> FetchToKeep(FileSystem& file_system, const FileStatus& file,
+                                               const Context& context) {
+  constexpr uint64_t kLargestKept = uint64_t{256} << 10;
+  const uint64_t length = file.length;
+  if (context.dry_run || length > kLargestKept ||
+      context.bytes_kept + length > context.runtime.memory() / 4)
+    return nullptr;
+  const std::unique_ptr<RandomInput> input = file_system.OpenRandom(file);
+  if (input->Size() != length) throw InputChangedError(file_system.Spell(file.path));
+  std::string bytes(length, '\0');
+  input->ReadAt(0, bytes);
+  context.bytes_kept += length;
+  return {new MemoryInput(std::move(bytes)), [&context, length](const MemoryInput* kept) {
+            context.bytes_kept -= length;
+            delete kept;
+          }};
+}
+
 Probe ProbeContent(FileSystem& file_system, const FileStatus& file, const Contents& contents,
-                   const CompactOptions& options) {
+                   const Context& context) {
   const std::string_view name = file.path.Name();
   if (MatchesGlob("part-*_[0-9][0-9][0-9][0-9][0-9].c[0-9]*", name)) {
     return {.obstacle = "its name says that it is one of Spark's buckets"};
@@ -44,17 +65,23 @@ Probe ProbeContent(FileSystem& file_system, const FileStatus& file, const Conten
     if (contents.text) return ProbeText(file_system, file, contents);
     return {.obstacle = "it is text, which is merged only if --header-lines says how it begins"};
   }
-  return ProbeOrc(orc::FileReader(file_system.OpenRandom(file), file_system.Spell(file.path)),
-                  options);
+  const std::shared_ptr<const RandomInput> kept = FetchToKeep(file_system, file, context);
+  Probe probe = ProbeOrc(
+      orc::FileReader(kept ? kept : file_system.OpenRandom(file), file_system.Spell(file.path)),
+      context.options);
+  probe.bytes = kept;
+  return probe;
 }
 
 Probe ProbeFile(FileSystem& file_system, const FileStatus& file, const Contents& contents,
-                const CompactOptions& options) {
+                const Context& context) {
   try {
-    Probe probe{.obstacle = WhyUnsettled(file_system, file, options)};
-    if (probe.obstacle.empty()) probe = ProbeContent(file_system, file, contents, options);
+    Probe probe{.obstacle = WhyUnsettled(file_system, file, context.options)};
+    if (probe.obstacle.empty()) probe = ProbeContent(file_system, file, contents, context);
     if (probe.obstacle.empty() && !probe.empty) {
-      probe.rights = file_system.Rights(file.path);
+      probe.rights = file.may_have_acl
+                         ? file_system.Rights(file.path)
+                         : AccessRights{file.mode, file.group, std::vector<std::string>()};
       probe.kinship.rights = RightsText(probe.rights);
     }
     return probe;
@@ -68,7 +95,7 @@ Probe ProbeFile(FileSystem& file_system, const FileStatus& file, const Contents&
 Member MemberOf(const FileStatus& file, const Probe& probe) {
   if (const auto* merge = std::get_if<OrcMerge>(&probe.format)) {
     return {file, static_cast<int>(merge->options.codec), merge->options.buffer_size,
-            probe.big_stripes};
+            probe.big_stripes, probe.bytes};
   }
   return {file, std::get<TextMerge>(probe.format).gzip ? 1 : 0};
 }
@@ -100,7 +127,8 @@ void ChooseStripesToCopy(const std::vector<Member>& members, MergeTask& task, Or
 
 MergeTask TaskOf(Family family) {
   MergeTask task{.format = std::move(family.first.format), .rights = family.first.rights};
-  for (const Member& member : family.members) task.inputs.push_back({member.file});
+  for (const Member& member : family.members)
+    task.inputs.push_back({member.file, false, member.bytes});
   const std::string_view name = family.members.front().file.path.Name();
   const int codec = CommonestCodec(family.members);
   if (auto* merge = std::get_if<OrcMerge>(&task.format)) {
@@ -164,9 +192,8 @@ std::optional<FolderPlan> PlanFolder(FileSystem& file_system, const std::vector<
     context.runtime.ThrowIfStopped();
     if (context.OutOfTime()) return std::nullopt;
     for (; started < small.size() && probes.size() < size_t{4} * kCallsInFlight; ++started) {
-      probes.Push([&, next = small[started]] {
-        return ProbeFile(file_system, *next, contents, context.options);
-      });
+      probes.Push(
+          [&, next = small[started]] { return ProbeFile(file_system, *next, contents, context); });
     }
     Probe probe = probes.Pop();
     if (!probe.obstacle.empty()) {

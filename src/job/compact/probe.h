@@ -39,7 +39,8 @@ struct Probe {
   // How it alone would be rewritten. Probes of one kinship share a schema, so only the first's is
   // kept.
   std::variant<OrcMerge, TextMerge> format;
-  std::optional<StripeMake> big_stripes;  // set if they are worth copying, and can be copied
+  std::shared_ptr<const RandomInput> bytes;  // the whole file, if there was room to keep it
+  std::optional<StripeMake> big_stripes;     // set if they are worth copying, and can be copied
 };
 
 // These throw what reading the file throws.

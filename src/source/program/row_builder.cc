@@ -6,6 +6,7 @@
 #include "beehaul/error.h"
 #include "column/check.h"
 #include "column/gather.h"
+#include "column/parse.h"
 
 namespace beehaul::program {
 namespace {
@@ -34,13 +35,25 @@ Type TypeOf(const Cell& cell) {
   }
 }
 
+// The kind of cell that is stored in `integers` of this type with no work; kNull if there is none.
+Cell::Kind WordKindOf(const Type& type) {
+  if (StorageOf(type) != Storage::kInteger) return Cell::Kind::kNull;
+  if (type.kind == TypeKind::kBoolean) return Cell::Kind::kBoolean;
+  if (type.kind == TypeKind::kDecimal) return Cell::Kind::kDecimal;
+  return type.kind == TypeKind::kDate ? Cell::Kind::kDate : Cell::Kind::kInteger;
+}
+
 Column ColumnOf(const Cell& cell) {
   Column one{.size = 1};
-  one.integers.push_back(static_cast<int64_t>(cell.number));
-  one.wide_decimals.push_back(cell.number);
-  one.reals.push_back(cell.real);
-  one.nanos.push_back(cell.fraction);
-  one.texts.push_back(TextArena().Keep(cell.text, one));
+  if (cell.kind == Cell::Kind::kText) {
+    one.texts.push_back(TextArena().Keep(cell.text, one));
+  } else if (cell.kind == Cell::Kind::kReal) {
+    one.reals.push_back(cell.real);
+  } else {
+    one.integers.push_back(static_cast<int64_t>(cell.number));
+    one.wide_decimals.push_back(cell.number);
+    one.nanos.push_back(cell.fraction);
+  }
   return one;
 }
 
@@ -57,54 +70,50 @@ void RowBuilder::Append(std::span<const Cell> cells, uint64_t row_number) {
                 fmt::format("row {} has {} cells, but the schema has {} columns", row_number,
                             cells.size(), schema_.fields.size()));
   }
+  const size_t row = batch_.rows;
   for (size_t index = 0; index < cells.size(); ++index) {
-    if (cells[index].kind == Cell::Kind::kNull) continue;
-    if (!StoreAsIs(cells[index], index)) StoreThroughText(cells[index], index, row_number);
-    batch_.columns[index].present[batch_.rows] = 1;
+    const Cell& cell = cells[index];
+    const Slots& slots = slots_[index];
+    if (cell.kind == Cell::Kind::kNull) {
+      StoreNull(index);
+    } else if (cell.kind == slots.word_kind && cell.fraction == slots.scale &&
+               FitsWord(cell.number)) {
+      slots.words[row] = static_cast<int64_t>(cell.number);
+    } else if (!StoreAsIs(cell, index)) {
+      StoreThroughText(cell, index, row_number);
+    }
   }
   ++batch_.rows;
+}
+
+// CheckValues() clears the slot of a number; a text's it reads first.
+void RowBuilder::StoreNull(size_t index) {
+  Column& column = batch_.columns[index];
+  if (column.present.empty()) column.present.assign(capacity_, 1);
+  column.present[batch_.rows] = 0;
+  if (!column.texts.empty()) column.texts[batch_.rows] = EmptyText();
 }
 
 bool RowBuilder::StoreAsIs(const Cell& cell, size_t index) {
   const Type& type = schema_.fields[index].type;
   Column& column = batch_.columns[index];
   const size_t row = batch_.rows;
-  bool is_word = false;
-  switch (cell.kind) {
-    case Cell::Kind::kText:
-      if (column.texts.empty()) return false;
-      column.texts[row] = arenas_[index].Keep(cell.text, column);
-      text_bytes_ += cell.text.size();
-      return true;
-    case Cell::Kind::kReal:
-      if (type.kind != TypeKind::kDouble &&
-          (type.kind != TypeKind::kFloat || static_cast<float>(cell.real) != cell.real)) {
-        return false;
-      }
-      column.reals[row] = cell.real;
-      return true;
-    case Cell::Kind::kDecimal:
-      is_word = type.kind == TypeKind::kDecimal && type.scale == cell.fraction;
-      if (is_word && !column.wide_decimals.empty()) {
-        column.wide_decimals[row] = cell.number;
-        return true;
-      }
-      break;
-    case Cell::Kind::kTimestamp:
-      is_word = type.kind == TypeKind::kTimestamp;
-      if (is_word) column.nanos[row] = cell.fraction;
-      break;
-    case Cell::Kind::kDate:
-      is_word = type.kind == TypeKind::kDate;
-      break;
-    case Cell::Kind::kInteger:
-      is_word = type.kind >= TypeKind::kTinyint && type.kind <= TypeKind::kBigint;
-      break;
-    default:
-      is_word = type.kind == TypeKind::kBoolean;
+  if (cell.kind == Cell::Kind::kText && !column.texts.empty()) {
+    column.texts[row] = slots_[index].arena.Keep(cell.text, column);
+    text_bytes_ += cell.text.size();
+  } else if (cell.kind == Cell::Kind::kReal &&
+             (type.kind == TypeKind::kDouble ||
+              (type.kind == TypeKind::kFloat && static_cast<float>(cell.real) == cell.real))) {
+    column.reals[row] = cell.real;
+  } else if (cell.kind == Cell::Kind::kDecimal && !column.wide_decimals.empty() &&
+             cell.fraction == type.scale) {
+    column.wide_decimals[row] = cell.number;
+  } else if (cell.kind == Cell::Kind::kTimestamp && type.kind == TypeKind::kTimestamp) {
+    column.integers[row] = static_cast<int64_t>(cell.number);
+    column.nanos[row] = cell.fraction;
+  } else {
+    return false;
   }
-  if (!is_word || !FitsWord(cell.number)) return false;
-  column.integers[row] = static_cast<int64_t>(cell.number);
   return true;
 }
 
@@ -133,7 +142,7 @@ void RowBuilder::StoreThroughText(const Cell& cell, size_t index, uint64_t row_n
   if (!column.nanos.empty()) column.nanos[row] = one.nanos[0];
   if (!column.wide_decimals.empty()) column.wide_decimals[row] = one.wide_decimals[0];
   if (!column.reals.empty()) column.reals[row] = one.reals[0];
-  if (!column.texts.empty()) column.texts[row] = arenas_[index].Keep(one.texts[0], column);
+  if (!column.texts.empty()) column.texts[row] = slots_[index].arena.Keep(one.texts[0], column);
 }
 
 Batch RowBuilder::Take() {
@@ -151,19 +160,20 @@ Batch RowBuilder::Take() {
     };
     shorten(column.present, column.integers, column.nanos, column.wide_decimals, column.reals,
             column.texts);
-    if (std::memchr(column.present.data(), 0, taken.rows) == nullptr) column.present.clear();
   }
   Reset();
   return taken;
 }
 
-// Every slot starts as a NULL.
 void RowBuilder::Reset() {
   batch_ = {};
+  slots_.clear();
   for (const Field& field : schema_.fields) {
-    batch_.columns.push_back(NullColumn(field.type, field.type.children.empty() ? capacity_ : 0));
+    Column& column = batch_.columns.emplace_back();
+    if (field.type.children.empty()) ValueParser(field.type).Resize(column, capacity_);
+    slots_.push_back(
+        {WordKindOf(field.type), field.type.scale, column.integers.data(), TextArena()});
   }
-  arenas_.assign(schema_.fields.size(), TextArena());
   text_bytes_ = 0;
 }
 

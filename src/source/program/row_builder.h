@@ -24,6 +24,15 @@ class RowBuilder {
  private:
   static constexpr size_t kMostTextBytes = size_t{2} << 20;
 
+  // What Append() needs of one column for the commonest cells.
+  struct Slots {
+    Cell::Kind word_kind;
+    int scale;
+    int64_t* words;
+    TextArena arena;
+  };
+
+  void StoreNull(size_t index);
   // False if the cell is not already what the column stores.
   bool StoreAsIs(const Cell& cell, size_t index);
   void StoreThroughText(const Cell& cell, size_t index, uint64_t row_number);
@@ -32,7 +41,7 @@ class RowBuilder {
   Schema schema_;
   size_t capacity_;
   Batch batch_;
-  std::vector<TextArena> arenas_;
+  std::vector<Slots> slots_;
   size_t text_bytes_ = 0;
 };
 

@@ -88,6 +88,13 @@ TEST_F(WriterTest, AValueThatDoesNotFitNamesItsRowAndEndsTheWriter) {
   }
 }
 
+TEST_F(WriterTest, ACharacterSplitBetweenTwoRowsIsNotText) {
+  Writer writer = Open("c string");
+  writer.AppendRow({"\xc3"});
+  writer.AppendRow({"\xa9"});
+  EXPECT_EQ(ErrorOf([&] { writer.Finish(); }).code(), "data.invalid_text");
+}
+
 TEST_F(WriterTest, RefusesABatchWithoutItsArrays) {
   Batch batch = test::BatchOf(Schema::Parse("c int"), {"1"});
   EXPECT_EQ(ErrorOf([&] { Open("c string").AppendBatch(batch); }).code(), "writer.bad_batch");
