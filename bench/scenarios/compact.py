@@ -71,10 +71,15 @@ def compare(bench: Bench, cluster: Cluster, job: str, count: int) -> None:
         timing.output_bytes = sum(int(line.split()[0]) for line in sizes)
 
     command = [bench.program, "compact", f"hive:{table}", "--min-age", "0", *login]
+    if count == DISTINCT_FILES:  # A real cluster's JVMs have long since compiled their hot code.
+        fill()
+        subprocess.run([str(word) for word in command], check=True, capture_output=True)
     check(bench.time_command(job, "beehaul", command, before=fill))
     if bench.with_peers and count == DISTINCT_FILES:
         for tool, statements in HIVE_STATEMENTS.items():
             work = partial(cluster.sql, *(statement.format(table) for statement in statements))
+            fill()
+            work()  # The same warming up for Hive.
             check(bench.time_call(job, tool, work, before=fill))
 
 
