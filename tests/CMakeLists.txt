@@ -26,6 +26,11 @@ endfunction()
 function(beehaul_unit_tests)
   beehaul_test_program(target unit test ${ARGN})
   add_test(NAME ${target} COMMAND ${target})
+  if(WIN32)
+    # Under Wine, a program that crashes can exit with 0.
+    set_tests_properties(${target} PROPERTIES PASS_REGULAR_EXPRESSION "  PASSED  "
+                                              FAIL_REGULAR_EXPRESSION "  FAILED  ")
+  endif()
 endfunction()
 
 # beehaul_live_tests(USES room... [LINKS library...])

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <condition_variable>
 #include <mutex>
 
 #include "base/os/liveness.h"
@@ -59,13 +60,10 @@ FileStatus Probe(const Site& site) {
 Pulse::Pulse(const Site& site, Path claim)
     : thread_([files = site.root.file_system, claim = std::move(claim),
                interval = site.timing.pulse](const std::stop_token& stop) {
-        // It naps instead of waiting on a condition variable: on Windows, stopping a thread that
-        // was in such a timed wait has hung.
-        constexpr std::chrono::milliseconds kNap(2);
-        auto due = std::chrono::steady_clock::now() + interval;
-        for (; !stop.stop_requested(); std::this_thread::sleep_for(kNap)) {
-          if (std::chrono::steady_clock::now() < due) continue;
-          due = std::chrono::steady_clock::now() + interval;
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any stopped;
+        while (!stopped.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
           try {
             Touch(*files, claim);
           } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
